@@ -1,0 +1,87 @@
+"""A program's arguments, read by the conventions that nearly all programs keep."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+UNKNOWN = "\0"  # stands in a word for what only running it would tell, such as $HOME
+ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
+
+_LETTERS = re.compile(r"-([A-Za-z]+|\d+)")
+_SPELT_OUT = re.compile(r"--.*|-(?=[a-z-]{4})[a-z][a-z-]*[aeiou][a-z-]*")  # not -rf, but -name
+_SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]*")
+
+
+class Word(NamedTuple):
+    text: str  # without its quotes and escapes
+    quoted_from: int | None = None  # where in the text the first quotation starts
+
+
+class Argument(NamedTuple):
+    text: str
+    is_option: bool = False
+    follows: str | None = None  # the option whose value it may be
+    is_value: bool = False  # it surely is, as in --base=main
+
+
+def arguments_of(words: Iterable[Word]) -> Iterator[Argument]:
+    """One for each option, so `-rf` gives two, and one for each operand or value."""
+    words = iter(words)
+    option = None
+    for word in words:
+        if word.text == "--":
+            yield from (Argument(rest.text) for rest in words)
+            return
+        # People quote a message, and hardly ever an option: `-m "--amend"`.
+        names, value = ([], None) if option and word.quoted_from == 0 else _options_in(word)
+        if not names:
+            yield Argument(word.text, follows=option)
+        yield from (Argument(name, is_option=True) for name in names)
+        if value is not None:
+            yield Argument(value, follows=names[-1], is_value=True)
+        takes_value = names and value is None and not names[-1].startswith("--no-")
+        option = names[-1] if takes_value else None
+
+
+def _options_in(word: Word) -> tuple[list[str], str | None]:
+    """The options that a word names, and the value that is joined to the last."""
+    name, equals, value = word.text.partition("=")
+    bare = name if name.startswith("--") else name[: word.quoted_from or None]
+    if _SPELT_OUT.fullmatch(bare):
+        return [name], value if equals else None
+    if not (letters := _LETTERS.match(bare)):
+        return [], None
+    names = [letters[0]] if letters[1].isdigit() else [f"-{each}" for each in letters[1]]
+    return names, word.text[letters.end() :].removeprefix("=") or None
+
+
+def holds(given: Sequence[Argument], wanted: Sequence[Argument], *, leading: bool = False) -> bool:
+    """Whether the wanted options are all given, in any order, and the operands in theirs.
+
+    With `leading`, a name that opens `wanted` is a subcommand, which no operand may precede.
+    """
+    options = {each.text for each in given if each.is_option}
+    if any(each.is_option and each.text not in options for each in wanted):
+        return False
+    values = {(each.follows, each.text) for each in given if each.follows}
+    operands = (each for each in given if not each.is_option and not each.is_value)
+    for position, each in enumerate(wanted):
+        if each.is_option or (each.follows, each.text) in values:
+            continue
+        first = leading and position == 0 and bool(_SUBCOMMAND.fullmatch(each.text))
+        if each.is_value or not _reach(each.text, operands, first=first):
+            return False
+    return True
+
+
+def _reach(text: str, operands: Iterator[Argument], *, first: bool) -> bool:
+    """Use up the operands as far as this one."""
+    strayed = False
+    for operand in operands:
+        # Past another operand, what follows an option is its value: `pr list --search create`.
+        if operand.text == text and not (strayed and operand.follows):
+            return True
+        strayed = strayed or not operand.follows
+        if strayed and first:
+            break
+    return False
