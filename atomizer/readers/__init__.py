@@ -2,7 +2,7 @@
 
 from atomizer.readers.discovery import AgentFolder, discover
 from atomizer.readers.exchanges import UnknownDialogue
-from atomizer.readers.files import read_file, read_stream
+from atomizer.readers.files import read_calls, read_file, read_stream
 from atomizer.readers.folders import walk
 from atomizer.readers.notes import Note, Passage
 from atomizer.readers.source import Unsupported
@@ -14,6 +14,7 @@ __all__ = [
     "UnknownDialogue",
     "Unsupported",
     "discover",
+    "read_calls",
     "read_file",
     "read_stream",
     "walk",

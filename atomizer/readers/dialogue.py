@@ -9,7 +9,7 @@ from atomizer.readers import limits
 from atomizer.readers.injected import rejection_feedback, uninjected
 from atomizer.readers.own_words import own_words
 from atomizer.readers.record import Record, well_formed
-from atomizer.readers.source import Source
+from atomizer.readers.source import Called, Source
 from registry.records.conversation import Conversation, Message, Speaker
 from registry.text import markers
 
@@ -75,6 +75,10 @@ class Dialogue:
 
     def call(self, name: str, arguments: object, part: int | str = 0) -> None:
         """Arguments are shown unescaped, as masking expects to find a secret."""
+        if on_call := self.source.on_call:
+            key = f"{self._id or (self.session, self.number, self._time)}#{part}"
+            on_call(Called(name, arguments, key, self.session, self._time, self.directory))
+            return
         words = [name, arguments] if isinstance(arguments, str) else [name]
         for key, value in Record(arguments).fields.items():
             if isinstance(value, str | int | float):

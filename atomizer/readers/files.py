@@ -21,7 +21,7 @@ from atomizer.readers.json_stream import json_records
 from atomizer.readers.kinds import kind_other_than_notes
 from atomizer.readers.notes import Note, read_note
 from atomizer.readers.record import Record
-from atomizer.readers.source import Source, Warn
+from atomizer.readers.source import Called, Source, Warn
 from registry.errors import BadInput
 from registry.records.conversation import Conversation, Speaker
 from registry.text.decoding import NotText, decoded
@@ -53,14 +53,24 @@ def read_file(
     after yielding the conversations that came before the fault. With `as_notes`, a text that only
     looks like a dialogue is a note. With `session`, a database gives only that conversation.
     """
-    return _read_path(path, warn, advance, _readers(as_notes), session)
+    source = Source(str(path), None, warn, only_session=session)
+    return _read_path(path, source, advance, _readers(as_notes))
+
+
+def read_calls(path: Path) -> list[Called]:
+    """The calls of tools in a transcript, rewound ones too. Raises as `read_file` does."""
+    calls: list[Called] = []
+    source = Source(str(path), None, lambda _: None, on_call=calls.append)
+    for _ in _read_path(path, source, None, _readers(as_notes=True)):
+        pass
+    return calls
 
 
 def read_as_released(path: Path) -> Iterator[Conversation | Note]:
     """What version 0.1 made of a chat that it had no reader for."""
     readers = _Readers(released.JSON_FORMATS, released.read_lines)
     with suppress(BadInput):
-        yield from _read_path(path, lambda _: None, None, readers)
+        yield from _read_path(path, Source(str(path), None, lambda _: None), None, readers)
 
 
 def _readers(as_notes: bool) -> _Readers:
@@ -68,13 +78,8 @@ def _readers(as_notes: bool) -> _Readers:
 
 
 def _read_path(
-    path: Path,
-    warn: Warn,
-    advance: Callable[[int], None] | None,
-    readers: _Readers,
-    session: str | None = None,
+    path: Path, source: Source, advance: Callable[[int], None] | None, readers: _Readers
 ) -> Iterator[Conversation | Note]:
-    source = Source(str(path), None, warn, only_session=session)
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             with path.open("rb") as pipe:

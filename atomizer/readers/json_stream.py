@@ -66,7 +66,7 @@ def _lines(text: TextIO, source: Source) -> Iterator[Record]:
         number += 1
         if len(line) > limits.RECORD_CHARACTERS:
             raise source.bad(f"line {number} {_OVER_LIMIT}")
-        if line.isspace():
+        if line.isspace() or (source.marks and not any(mark in line for mark in source.marks)):
             continue
         try:
             # Joining files leaves BOMs between them, and a crash can leave zeros.

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard
 # By their names in lower case. A tool that is not here, such as one that reads, is no concern.
 SHELL_TOOLS = frozenset(
     "bash shell shell_command local_shell exec_command container.exec "
-    "run_shell_command run_terminal_cmd".split()
+    "run_shell_command run_terminal_cmd run_in_terminal execute_command".split()
 )
 EDIT_TOOLS = frozenset(
     "write edit multiedit notebookedit write_file replace create delete strreplace "
@@ -32,7 +32,7 @@ class ToolCall(NamedTuple):
     command: str | None
     paths: tuple[str, ...]  # the files that it writes
     cwd: str
-    root: str | None = None  # stands for the repository's root where none is around `cwd`
+    roots: tuple[str, ...] = ()  # where the repository may have been, if none is around `cwd`
 
 
 def call_of(tool: str, arguments: object, cwd: str) -> ToolCall | None:

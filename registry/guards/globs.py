@@ -14,9 +14,9 @@ from registry.projects.checkout import checkout_around, worktree_around
 _CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 
-def is_under(glob: str, path: str, cwd: str, root: str | None) -> bool:
+def is_under(glob: str, path: str, cwd: str, roots: tuple[str, ...]) -> bool:
     """A relative glob starts at the repository's root, and holds for no file outside it."""
-    absolute, relative = _names_of(path, cwd, root)
+    absolute, relative = _names_of(path, cwd, roots)
     if glob.startswith("~/"):
         glob = os.path.expanduser(glob)  # noqa: PTH111
     # As in .gitignore, a slash in front may also mean the root.
@@ -53,16 +53,15 @@ def _is(name: str, part: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _names_of(path: str, cwd: str, root: str | None) -> tuple[set[tuple[str, ...]], ...]:
+def _names_of(path: str, cwd: str, roots: tuple[str, ...]) -> tuple[set[tuple[str, ...]], ...]:
     """A file's names from `/`, and from the root: as it was spelt, and with links followed."""
     spelt = Path(os.path.normpath(Path(cwd, os.path.expanduser(path))))  # noqa: PTH111
     absolute, relative = set(), set()
     for file in {spelt, Path(os.path.realpath(spelt))}:
         absolute.add(file.parts[1:])
-        top = _root_for(file, Path(cwd)) or Path(root or cwd)
-        for each in (top, Path(os.path.realpath(top))):
-            if file.is_relative_to(each):
-                relative.add(file.relative_to(each).parts)
+        root = _root_for(file, Path(cwd))
+        tops = [os.path.realpath(root), root] if root else roots or [os.path.realpath(cwd), cwd]
+        relative |= {file.relative_to(top).parts for top in tops if file.is_relative_to(top)}
     return absolute, relative
 
 

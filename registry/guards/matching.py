@@ -88,7 +88,7 @@ def written_under(glob: str, call: ToolCall) -> list[str]:
         return []
     from registry.guards.globs import is_under
 
-    return [path for path in paths if is_under(glob, path, call.cwd, call.root)]
+    return [path for path in paths if is_under(glob, path, call.cwd, call.roots)]
 
 
 @lru_cache(maxsize=1024)

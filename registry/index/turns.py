@@ -92,6 +92,15 @@ def files_of_projects(index: Index, names: Iterable[str]) -> list[str | None]:
     )
 
 
+def chat_files(index: Index) -> list[tuple[str, str, str | None]]:
+    """The file, session and project of each conversation that was extracted or archived."""
+    return index.rows(
+        "SELECT file, source, project FROM source_files JOIN turns USING (source) "
+        "WHERE message IS NOT NULL "
+        "UNION SELECT file, session, project FROM segments WHERE file IS NOT NULL"
+    )
+
+
 def project_roots(index: Index) -> list[tuple[str, str]]:
     """Each folder in which a repository was found, and its project."""
     return index.rows("SELECT root, project FROM project_roots")

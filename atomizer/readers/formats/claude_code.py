@@ -65,6 +65,7 @@ class _Session:
         dialogue.session = record.name("sessionId") or dialogue.session
         if directory := record.name("cwd"):
             dialogue.directory = sys.intern(directory)
+            dialogue.source.calls_need_only('"tool_use"')
         if kind == "user":
             self._user(record)
         elif kind == "assistant":

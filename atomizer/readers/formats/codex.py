@@ -100,6 +100,8 @@ class _Rollout:
         if dialogue.session is None:
             dialogue.session = self._thread
             dialogue.directory = header.name("cwd")
+            if dialogue.directory:
+                dialogue.source.calls_need_only('_call"', '"turn_context"')
             dialogue.remote = header["git"].name("repository_url")
             origins = (*header["source"].fields, header.text("source"), header.get("thread_source"))
             self.is_subagent = "subagent" in origins
