@@ -22,6 +22,7 @@ COMMANDS = {
     "recurrence": ("Govern", ("candidates", "conflicts", "judge")),
     "elevate": ("Govern", ("elevate", "surface")),
     "review": ("Govern", ("review", "report")),
+    "guard": ("Govern", ("guard",)),
     "projects": ("Govern", ("project",)),
     "remotes": ("Keep the registry", ("init", "clone", "sync")),
     "importing": ("Keep the registry", ("import",)),

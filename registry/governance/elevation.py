@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from registry.errors import BadInput, Refused
 from registry.governance.decision import Decision, Deliberation, Names, deciding, require_open
+from registry.governance.guarding import keep_agents_off_guarded
 from registry.governance.superseding import successor
 from registry.handle import Registry
 from registry.index.atoms import elevated_rules
@@ -48,6 +49,7 @@ def elevate(
     with deciding(registry, names, minting=1 + len(names) * habit) as matter:
         raised = [atom for atom in matter.atoms if atom.state == State.ELEVATED]
         evidence = [atom for atom in matter.atoms if atom.state != State.ELEVATED]
+        keep_agents_off_guarded(registry, evidence)
         for atom in matter.atoms:
             _require_rule(atom, habit=habit)
         if raised:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from registry.errors import BadInput, Refused
 from registry.governance.decision import Decision, Names, deciding, require_open
+from registry.governance.guarding import keep_agents_off_guarded
 from registry.handle import Registry
 from registry.index.atoms import uncorrected_of_run
 from registry.index.events import undone_atoms
@@ -20,6 +21,7 @@ def resolve(
 ) -> Decision:
     """Close directives, questions and branch-vectors. `option` picks one of a fork's, from 1."""
     with deciding(registry, names) as matter:
+        keep_agents_off_guarded(registry, matter.atoms)
         for atom in matter.atoms:
             if atom.kind not in CLOSES_AS:
                 raise Refused(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from registry.errors import BadInput, Refused
 from registry.governance.decision import Decision, deciding, require_open
+from registry.governance.guarding import guards_on, keep_agents_off_guarded
 from registry.handle import Registry
 from registry.masking.redaction import without_secrets
 from registry.projects.current import named_project
@@ -34,9 +35,12 @@ def supersede(
     with deciding(registry, [name], minting=1) as matter:
         [old] = matter.atoms
         require_open(old)
+        keep_agents_off_guarded(registry, [old])
         new = successor(old, registry.actor, text=text, kind=kind, scope=scope, project=project)
         if _substance(new) == _substance(old):
             raise Refused(f"that would change nothing about {old.id}")
+        if guards_on(registry, old):  # a rule that stops calls must not lapse
+            new = replace(new, confirmed=True)
         minted = matter.change.mint(new, matter.change.run("supersede"))
         matter.conclude(f"Supersede {old.id} with", [minted])
     return matter.decision

@@ -62,8 +62,12 @@ def grouped_as_learned(index: Index, numbers: Iterable[int]) -> list[int]:
 
 def merged_names(index: Index) -> dict[str, str]:
     """Each name that was merged away, and the name that stands for it now."""
+    return names_after(events_of_kind(index, EventKind.MERGE_PROJECTS))
+
+
+def names_after(merges: Iterable[Event]) -> dict[str, str]:
     standing: dict[str, str] = {}
-    for event in events_of_kind(index, EventKind.MERGE_PROJECTS):
+    for event in merges:
         gone, kept = event.details["project"], event.details["into"]
         if standing.get(kept) == gone:  # merging back the other way swaps the names
             del standing[kept]

@@ -7,6 +7,7 @@ from registry.errors import BadInput
 from registry.index.database import AMONG, among
 from registry.index.events import DECISIONS
 from registry.index.fold import fold
+from registry.index.guard_fold import fold_guards
 from registry.index.search_tables import AtomTerms, add_segment_terms
 from registry.index.weighing import weigh
 from registry.progress import Progress
@@ -79,6 +80,7 @@ def ingest(db: Connection, folder: Folder, added: list[Change], progress: Progre
     for start in range(0, len(turns), _FOLD_BATCH):
         _fold_turns(db, turns[start : start + _FOLD_BATCH])
     _overrule_guesses(db, {*heard, *with_atoms, *turns})
+    fold_guards(db)
 
 
 def _add_atom(db: Connection, atom: Atom) -> None:

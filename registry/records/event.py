@@ -24,6 +24,8 @@ class EventKind(StrEnum):
     MERGE_PROJECTS = "merge-projects"
     ACCEPT = "accept"
     LEARN = "learn"
+    GUARD = "guard"
+    UNGUARD = "unguard"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

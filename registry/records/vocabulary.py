@@ -49,6 +49,14 @@ class Actor(StrEnum):
     ENGINE = "engine"
 
 
+class GuardAction(StrEnum):
+    """What a guard does about a tool call that it matches, the mildest first."""
+
+    WARN = "warn"
+    ASK = "ask"
+    DENY = "deny"
+
+
 def scope_for(kind: AtomClass, claimed: Scope) -> Scope:
     """What somebody calls a law or a value stands; any other class has the scope claimed."""
     return Scope.STANDING if kind in (AtomClass.LAW, AtomClass.VALUE) else claimed

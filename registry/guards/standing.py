@@ -1,0 +1,58 @@
+"""The guards that stand. They are read before every tool call, from one table of the index."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from registry.guards.matching import Pattern
+
+from registry.guards.stored import pattern_json, usable_pattern
+from registry.handle import Registry
+from registry.index.guards import guard_rows
+from registry.records.ids import atom_id
+from registry.records.vocabulary import EVERYWHERE, GuardAction
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Guard:
+    id: str  # as G-3f9c2a. It stays when the guard is changed, or follows its rule
+    rule: int  # the atom that stands for the rule now
+    text: str  # the rule's words, as a person last chose them
+    project: str  # its name after merges, or EVERYWHERE; never unknown
+    pattern: Pattern
+    action: GuardAction
+    line: tuple[int, ...] = ()  # every atom that has stood for the rule since it was guarded
+    events: tuple[str, ...] = ()  # those that turned it on or changed it
+
+    def binds(self, projects: Collection[str]) -> bool:
+        """Given all the names of one project."""
+        return self.project == EVERYWHERE or self.project in projects
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "rule": atom_id(self.rule),
+            "text": self.text,
+            "project": self.project,
+            **pattern_json(self.pattern),
+            "action": self.action.value,
+        }
+
+
+def standing_guards(registry: Registry) -> list[Guard]:
+    """Those of every project, the oldest first."""
+    return [
+        Guard(
+            id=name,
+            rule=rule,
+            text=text,
+            project=project,
+            pattern=pattern,
+            action=GuardAction(action),
+            line=tuple(json.loads(line)),
+            events=tuple(json.loads(events)),
+        )
+        for name, rule, text, project, stored, action, line, events in guard_rows(registry.index)
+        if (pattern := usable_pattern(json.loads(stored)))
+    ]
