@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from registry.index.atoms import atoms_beside, ever_elevated, numbers_in_projects
 from registry.index.database import Index
@@ -23,6 +24,7 @@ class LearnedRule:
     rejected: bool
     written: str | None  # a line of a rule file that says the same
     contradicts: str | None  # one that says otherwise
+    pattern: dict[str, Any] | None  # of the guard that the model last proposed, as it is stored
 
     @property
     def told(self) -> str:
@@ -111,6 +113,7 @@ class _Fates:
             rejected=not elevated and (bool(raised) or not wanted),
             written=details.get("written"),
             contradicts=details.get("contradicts"),
+            pattern=details.get("pattern"),
         )
 
     def _own_lines(self, numbers: list[int]) -> list[list[Atom]]:

@@ -8,6 +8,8 @@ from atomizer.learning.requests import CHECK_WORDS, Request
 from atomizer.learning.teaching import MOST_HINTS
 from atomizer.llm.errors import PromptCut
 from registry.capture.lessons import Lesson, Quote
+from registry.guards.matching import Pattern
+from registry.guards.stored import usable_pattern
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import RULE_CLASSES, AtomClass
 from registry.text.negation import negations
@@ -17,6 +19,7 @@ _MOST_PLACES = 10  # conversations, for one quote
 _SHORTEST_SPREAD = 12  # bytes; shorter words come again by chance, and with another meaning
 _SHORTEST_CITATION = 8  # characters of a rule file's line
 _LONGEST_RULE = 500
+_LONGEST_GUARD = 120
 _CLAUSE_END = re.compile(r"[.,;:!?\n。，；：！？]")
 _LOOK_BACK = 40
 _NUMBER = re.compile(r"\[?(\d{1,6})(?:\.0)?\]?")  # a request shows it as [3]
@@ -49,7 +52,16 @@ def _mended_rule(given: Any) -> dict[str, Any] | None:
     rule: dict[str, Any] = {"quotes": _texts(given.get("quotes"))}
     rule |= {key: text for key, text in texts.items() if isinstance(text, str)}
     rule |= {key: int(number[1]) for key, number in numbers.items() if number}
+    if isinstance(guard := given.get("guard"), dict):
+        rule["guard"] = _mended_guard(guard)
     return rule if "text" in rule and rule["quotes"] else None
+
+
+def _mended_guard(given: dict[str, Any]) -> dict[str, Any]:
+    """Some models leave empty what does not apply."""
+    named = {key: given.get(key) for key in ("command", "path")}
+    guard: dict[str, Any] = {"unless": [*filter(None, _texts(given.get("unless")))]}
+    return guard | {key: text for key, text in named.items() if text and isinstance(text, str)}
 
 
 def _listed(given: Any) -> list[Any]:
@@ -93,7 +105,14 @@ def _lesson(rule: dict[str, Any], quotes: tuple[Quote, ...], request: Request) -
         reverses=reverses,
         written=_cited_line(rule.get("written"), request),
         contradicts=_cited_line(rule.get("contradicts"), request),
+        guard=_proposed_guard(rule.get("guard") or {}),
     )
+
+
+def _proposed_guard(given: dict[str, Any]) -> Pattern | None:
+    """A person cannot judge one that a card does not show whole."""
+    pattern = usable_pattern(given)
+    return pattern if pattern and len(str(pattern)) <= _LONGEST_GUARD else None
 
 
 def _cited_line(words: str | None, request: Request) -> str | None:

@@ -40,6 +40,9 @@ and never across a … or […]. Take the clause that carries the rule, with its
 on", and no more. Each quote must by itself show this very rule, and not only its topic: two \
 plain quotes are better than six loose ones.
 - If they changed their mind, give only the rule that holds in the end.
+- "guard": null, unless one shell command or one path plainly breaks the rule. Then give the \
+"command" to stop ("git push --force"), with any options that make it right as "unless"; or the \
+"path" not to be edited, as a glob ("vendor/**").
 
 Where the request has these sections:
 - KNOWN RULES. If the new conversations say one again, give it with its new quotes and its number \
@@ -58,6 +61,10 @@ _TEXT: dict[str, Any] = {"type": "string"}
 _TEXTS: dict[str, Any] = {"type": "array", "items": _TEXT}
 _NUMBER: dict[str, Any] = {"type": ["integer", "null"]}
 _LINE: dict[str, Any] = {"type": ["string", "null"]}
+_GUARD = {
+    "type": ["object", "null"],
+    "properties": {"command": _LINE, "unless": _TEXTS, "path": _LINE},
+}
 # Loose on purpose: one odd class must not cost the user a whole request.
 RULE = {
     "type": "object",
@@ -69,6 +76,7 @@ RULE = {
         "reverses": _NUMBER,
         "written": _LINE,
         "contradicts": _LINE,
+        "guard": _GUARD,
     },
     "required": ["text", "quotes"],
 }

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Annotated
 
 import typer
-from registry.guards.matching import Pattern
 from typer import Argument, Option
 
 from cli import options
@@ -12,6 +11,7 @@ from cli.call import Call, command, group
 from cli.render import project_name
 from cli.terminal import styled
 from registry.governance.guarding import add_guard, remove_guards
+from registry.guards.matching import Pattern
 from registry.guards.standing import Guard, standing_guards
 from registry.records.ids import atom_id
 from registry.records.vocabulary import GuardAction

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from registry.capture.append import atom_of
 from registry.capture.rereading import decided_among
+from registry.guards.matching import Pattern
+from registry.guards.stored import stored_pattern
 from registry.handle import Registry
 from registry.index.atoms import atoms_of_turns
 from registry.index.database import Index
@@ -40,6 +42,7 @@ class Lesson:
     reverses: str | None = None  # likewise
     written: str | None = None  # a line of a rule file
     contradicts: str | None = None  # likewise
+    guard: Pattern | None = None  # a proposal, for a person to turn on
 
 
 class Stored(NamedTuple):
@@ -94,7 +97,8 @@ class _Writer:
         # A rule that a person typed or confirmed is in no group until its first repeat.
         members = [*rule.atoms[:1], *atoms]
         cited = {"written": lesson.written, "contradicts": lesson.contradicts}
-        self._event(EventKind.LEARN, members, rule=rule.name, **cited)
+        proposed = lesson.guard and stored_pattern(lesson.guard)
+        self._event(EventKind.LEARN, members, rule=rule.name, pattern=proposed, **cited)
         if rule.elevated:
             self._event(EventKind.EVIDENCE, [rule.elevated, *atoms])
         old = next((each for each in self._known if each.name == lesson.reverses), None)
@@ -142,7 +146,7 @@ class _Writer:
                 self._replaced[old.minted].append(atom_id(new.minted))
         return new
 
-    def _event(self, kind: EventKind, atoms: list[Atom], **details: str | None) -> None:
+    def _event(self, kind: EventKind, atoms: list[Atom], **details: object) -> None:
         numbers = (atom.minted for atom in atoms)
         self._change.event(kind, numbers, self._run.by, run=self._run.id, **details)
 

@@ -26,6 +26,7 @@ def add_guard(
     """Guard a rule, which confirms it. A guard that it has on that command or path is changed."""
     _require_person(registry)
     stored = stored_pattern(pattern)
+    Pattern.checked(**stored)  # as it will be read back, with its secrets masked
     with deciding(registry, [name]) as matter:
         [rule] = matter.atoms
         require_open(rule)
@@ -77,7 +78,7 @@ def guards_on(registry: Registry, atom: Atom) -> list[Guard]:
 
 
 def keep_agents_off_guarded(registry: Registry, atoms: Iterable[Atom]) -> None:
-    """The guard would stand whatever they did. This spares them a change that only seems to work."""
+    """A guard outlasts what they do, so this spares them a change that would only seem to work."""
     if registry.actor == Actor.PERSON:
         return
     for atom in atoms:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from registry.guards.matching import Pattern
-
 from registry.guards.stored import pattern_json, usable_pattern
 from registry.handle import Registry
 from registry.index.guards import guard_rows

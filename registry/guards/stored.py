@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from registry.guards.matching import Pattern
-
 from registry.errors import AtomsError
+from registry.guards.matching import Pattern
 
 
 def pattern_json(pattern: Pattern) -> dict[str, Any]:
@@ -17,16 +16,13 @@ def stored_pattern(pattern: Pattern) -> dict[str, Any]:
 
     command, path = (words and without_secrets(words) for words in (pattern.command, pattern.path))
     unless = tuple(map(without_secrets, pattern.unless))
-    masked = Pattern.checked(command=command, unless=unless, path=path)
+    masked = Pattern(command, unless, path)
     return {key: value for key, value in pattern_json(masked).items() if value}
 
 
 def usable_pattern(stored: dict[str, Any]) -> Pattern | None:
     """None for one that `guard add` would refuse, as a model's or a damaged clone's may be."""
-    unless = tuple(stored.get("unless", ()))
     try:
-        return Pattern.checked(
-            command=stored.get("command"), unless=unless, path=stored.get("path")
-        )
+        return Pattern.checked(stored.get("command"), stored.get("unless", ()), stored.get("path"))
     except AtomsError:
         return None
