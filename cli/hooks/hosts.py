@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-START, SUBAGENT, STOP, COMPACT, END = EVENTS = (
+START, SUBAGENT, TOOL, STOP, COMPACT, END = EVENTS = (
     "SessionStart",
     "SubagentStart",
+    "PreToolUse",
     "Stop",
     "PreCompact",
     "SessionEnd",

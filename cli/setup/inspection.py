@@ -1,13 +1,17 @@
 """Whether an agent, as its files stand, will run what it was given."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from cli.checks import Level, Results, can_run
+from cli.hooks.hosts import TOOL
 from cli.setup.agents import Agent, Host, hosts
 from cli.setup.changes import has_plugin, text_of
 from cli.setup.codex_trust import untrusted
 from cli.setup.json_parts import Hooks
+from cli.setup.own_files import OpenCodePlugin
 from cli.setup.retention import expiry
+from registry.errors import BadInput
 
 
 def inspect(agent: Agent, registry: Path) -> Results:
@@ -22,6 +26,20 @@ def inspect(agent: Agent, registry: Path) -> Results:
             str(expiring),
             expiring.fix if at_risk else None,
         )
+
+
+def guarding_agents() -> list[str]:
+    """Those that run our hook before a tool call, by set-up or by the plugin."""
+    return [agent.value for agent, host in hosts().items() if _is_guarding(host)]
+
+
+def _is_guarding(host: Host) -> bool:
+    with suppress(BadInput):  # doctor reports a file that cannot be parsed
+        [hooks] = (part for part in host.parts if part.kind == "hooks")
+        with text_of(hooks.path) as text:
+            installed = isinstance(hooks, Hooks | OpenCodePlugin) and hooks.fires(text, TOOL)
+            return (installed and all(map(can_run, hooks.programs(text)))) or has_plugin(host)
+    return False
 
 
 def _set_up(agent: Agent, host: Host) -> Results:

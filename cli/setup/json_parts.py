@@ -72,6 +72,11 @@ class Hooks:
     def programs(self, text: str) -> list[str]:
         return [words_of(hook[self.command_key])[0] for _, hook in self.found(parsed(text))]
 
+    def fires(self, text: str, event: str) -> bool:
+        """Whether the hook that we call `event` is there."""
+        found = self.found(parsed(text))
+        return any(self.events[str(address[1])].event == event for address, _ in found)
+
     def missing(self, text: str) -> list[str]:
         present = {address[1] for address, _ in self.found(parsed(text))}
         return [event for event in self.events if event not in present]

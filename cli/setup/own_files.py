@@ -61,6 +61,9 @@ class OpenCodePlugin(_OwnFile):
                 return [program]
         return []
 
+    def fires(self, text: str, event: str) -> bool:
+        return _MARK in text and f'hook("{event}"' in text
+
     def installed(self, text: str, launch: Launch) -> str:
         _check_ours("plugin", text, self.path)
         settings = json.dumps(launch._asdict() | {"timeout": self.seconds * 1000})
