@@ -97,5 +97,5 @@ def undo(
         str, Argument(metavar="[COMMIT]", help="From atoms log; by default the latest.")
     ] = "HEAD",
 ) -> None:
-    """Take back a decision: a confirmation, correction, retraction, verdict or elevation."""
+    """Take back a decision: a confirmation, correction, retraction, verdict, elevation or guard."""
     call.answer_with_atoms(undo_decision(call.registry, commit).atoms)

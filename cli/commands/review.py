@@ -26,6 +26,7 @@ def review(
     ] = None,
 ) -> None:
     """Go through the most valuable decisions, one key each. Without a terminal, list them."""
+    from cli.guarding import replayed
     from cli.review.printing import agenda_lines, card_json, what_learn_would_add
     from registry.governance.agenda import agenda
     from registry.surfaces.writing import sync_surface
@@ -33,15 +34,17 @@ def review(
     if surface:
         sync_surface(call.registry, surface, check=True)  # damaged markers, before any decision
     cards = agenda(call.registry, project=project, limit=limit)
+    replays = replayed(call.registry, (card.guard for card in cards if card.guard))
     hint = [] if call.as_json else what_learn_would_add(call.registry, project)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     if call.as_json or not on_terminal:
-        call.answer(lambda: [card_json(card) for card in cards], [*agenda_lines(cards), *hint])
+        lines = [*agenda_lines(cards, replays), *hint]
+        call.answer(lambda: [card_json(card, replays) for card in cards], lines)
         return
     from cli.review.run import run_review
 
     call.progress.close()
-    for line in (*run_review(call.registry, cards, project, surface, hint), *hint):
+    for line in (*run_review(call.registry, cards, project, surface, hint, replays), *hint):
         print(line)
 
 

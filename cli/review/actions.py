@@ -7,12 +7,13 @@ from enum import StrEnum
 from cli.review import steps
 from cli.review.steps import Step
 from registry.governance.agenda import Card, Topic
+from registry.governance.guarding import guardable
 from registry.records.atom import Atom
 from registry.records.vocabulary import EVERYWHERE, Actor, AtomClass, Scope, State
 from registry.recurrence.verdicts import Verdict
 from registry.text.negation import negations
 
-ELEVATED, KEPT = "elevated", "kept"
+ELEVATED, KEPT, GUARDED = "elevated", "kept", "guarded"
 
 
 class Question(StrEnum):
@@ -37,7 +38,11 @@ class Action:
 
 
 def actions_for(card: Card, project_if_unknown: str | None = None) -> list[Action]:
-    """The first accepts the card as it is, unless it is a conflict."""
+    """The first accepts the card as it is, unless it is a conflict. That turns no guard on."""
+    return [*_deciding(card, project_if_unknown), *_guarding(card)]
+
+
+def _deciding(card: Card, project_if_unknown: str | None) -> list[Action]:
     match card.topic:
         case Topic.CONFLICT:
             one, other = card.side[0], card.other_side[0]
@@ -82,6 +87,12 @@ def needs_thought(card: Card) -> bool:
 
 def _fixed(key: str, label: str, outcome: str, *taken: Step, amends: bool = False) -> Action:
     return Action(key, label, outcome, lambda _: list(taken), amends=amends)
+
+
+def _guarding(card: Card) -> Iterator[Action]:
+    if card.guard and (holder := guardable(card.atoms)):
+        step = steps.guard(holder, card.guard.pattern)
+        yield _fixed("o", "turn guard on", GUARDED, step, amends=True)
 
 
 def _elevating(card: Card, project_if_unknown: str | None) -> Iterator[Action]:

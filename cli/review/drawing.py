@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from cli.guarding import PROPOSED
 from cli.render import CLASS_COLOURS, project_name
 from cli.review.actions import Action
 from cli.review.context import Context
@@ -35,7 +36,12 @@ def heading(title: str, position: int, count: int, width: int) -> Line:
 
 
 def card_lines(
-    card: Card, focus: int, context: Context | str, width: int, height: int
+    card: Card,
+    focus: int,
+    context: Context | str,
+    width: int,
+    height: int,
+    proposal: Sequence[str] = (),
 ) -> list[Line]:
     """The wording, then the quotes around the one in focus, then that one's turn."""
     if card.other_side:
@@ -48,6 +54,10 @@ def card_lines(
     for remark, line in card.in_files.remarks():
         said = [(KEY, f"{remark} "), (QUIET, one_line(f"{line}: {line.text}"))]
         lines += wrapped(said, width, 2)
+    if proposal:
+        lines += wrapped([(KEY, PROPOSED), ("", proposal[0])], width, 2)
+        for told in proposal[1:]:
+            lines += _hanging([("", "  ")], [(QUIET, told)], width, 1)
     lines.append([])
     lines += _quotes(card, focus, width, height - len(lines) - _LEAST_FOR_A_TURN - 1)
     lines.append([])

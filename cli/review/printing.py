@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from atomizer.learning.waiting import chats_to_hear
+from cli.guarding import PROPOSED, Replays, proposal_lines
 from cli.review.actions import actions_for
 from cli.terminal import counted, styled
 from registry.governance.agenda import Card
@@ -17,15 +18,16 @@ _QUOTES_SHOWN = 3
 _SHOWN_OF_A_LINE = 200
 
 
-def card_json(card: Card) -> dict[str, Any]:
+def card_json(card: Card, replays: Replays) -> dict[str, Any]:
     actions = [
         {"key": action.key, "label": action.label, "commands": action.commands()}
         for action in actions_for(card)
     ]
-    return {**card.to_json(), "actions": actions}
+    guard = card.guard and card.guard.to_json() | replays[card.guard].to_json()
+    return {**card.to_json(), "guard": guard, "actions": actions}
 
 
-def agenda_lines(cards: Sequence[Card]) -> Iterator[str]:
+def agenda_lines(cards: Sequence[Card], replays: Replays) -> Iterator[str]:
     if not cards:
         yield "Nothing waits for review."
     for position, card in enumerate(cards, 1):
@@ -41,6 +43,10 @@ def agenda_lines(cards: Sequence[Card]) -> Iterator[str]:
                 yield f"     and {len(atoms) - _QUOTES_SHOWN:,} more"
         for remark, line in card.in_files.remarks():
             yield "   " + one_line(f"{remark} {line}: {clipped(line.text, _SHOWN_OF_A_LINE)}")
+        if card.guard:
+            proposal, *replay = proposal_lines(card.guard, replays)
+            yield f"   {PROPOSED}{proposal}"
+            yield from (f"     {line}" for line in replay)
         for action in actions_for(card):
             yield styled(f"   {action.label:<17} {one_line(' && '.join(action.commands()))}", "dim")
         yield ""

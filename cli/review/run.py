@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from cli.guarding import Replays
 from cli.review.printing import tally
 from cli.review.screen import Screen
 from cli.review.state import ReviewState
@@ -20,6 +21,7 @@ def run_review(
     project: str | None,
     surface: Path | None,
     hint: list[str],
+    replays: Replays,
 ) -> Iterator[str]:
     """Hold the review, and then give the lines that stay on the terminal."""
     if cards:
@@ -32,7 +34,7 @@ def run_review(
 
         with connect(registry.path, notify=notify) as quiet:
             review = ReviewState(quiet, cards, project, surface)
-            Screen(review, notices).run(opening=" ".join(hint))
+            Screen(review, notices, replays).run(opening=" ".join(hint))
         yield f"Reviewed {review.position} of {len(cards)}. {tally(review.outcomes())}"
 
     if surface and sync_surface(registry, surface, check=True).rules:

@@ -15,6 +15,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import TextArea
 
+from cli.guarding import Replays, proposal_lines
 from cli.review import drawing
 from cli.review.actions import Action, Question
 from cli.review.context import Contexts
@@ -41,10 +42,11 @@ _STYLE = Style.from_dict(
 
 
 class Screen:
-    def __init__(self, review: ReviewState, notices: list[str]) -> None:
+    def __init__(self, review: ReviewState, notices: list[str], replays: Replays) -> None:
         """`notices` is where the registry leaves what it would have printed."""
         self._review = review
         self._notices = notices
+        self._replays = replays
         self._status = ("", "")
         self._focus = 0
         self._helping = False
@@ -157,7 +159,8 @@ class Screen:
         elif card:
             context = self._contexts.of(card.atoms[self._focus])
             height = self._app.output.get_size().rows - taken
-            body = drawing.card_lines(card, self._focus, context, width, height)
+            proposal = proposal_lines(card.guard, self._replays) if card.guard else []
+            body = drawing.card_lines(card, self._focus, context, width, height, proposal)
         else:
             body = wrapped([("", tally(review.outcomes()))], width)
         title = card.why if card else "That was the last card"

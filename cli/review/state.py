@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cli.guarding import hook_advice
 from cli.render import project_name
-from cli.review.actions import ELEVATED, KEPT, Action, actions_for, dropping, needs_thought
+from cli.review.actions import ELEVATED, GUARDED, KEPT, Action, actions_for, dropping, needs_thought
 from cli.terminal import counted
 from registry.errors import AtomsError, Refused
 from registry.governance.agenda import Card, Topic
@@ -81,6 +82,9 @@ class ReviewState:
             return "Nothing changed."
         if action.drops:
             return f"Dropped the quote {action.drops.id}."
+        if action.outcome == GUARDED:
+            self.cards[self.position] = replace(card, guard=None)
+            return " ".join(["The guard is on; now decide on the rule.", *hook_advice()])
         said = f"{action.outcome.capitalize()}: {_named(results)}."
         if action.amends:
             return f"{said} Change more, or k to keep it and go on."

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from registry.governance import elevation, lifecycle, superseding
 from registry.governance.decision import Decision
+from registry.governance.guarding import add_guard
 from registry.governance.verdicts import record_verdict
+from registry.guards.matching import Pattern
 from registry.handle import Registry
 from registry.records.atom import Atom
 from registry.records.vocabulary import AtomClass, Scope
@@ -65,6 +67,12 @@ def elevate(
     return Step(f"{command} --habit" if habit else command, call)
 
 
+def guard(atom: Atom, pattern: Pattern) -> Step:
+    command = _command("guard add", [atom], {"command": pattern.command, "path": pattern.path})
+    exempting = "".join(f" --unless {shlex.quote(words)}" for words in pattern.unless)
+    return Step(command + exempting, lambda held: add_guard(held, atom.minted, pattern).decision)
+
+
 def _numbers(atoms: Sequence[Atom]) -> list[int]:
     return [atom.minted for atom in atoms]
 
@@ -73,4 +81,4 @@ def _command(name: str, atoms: Sequence[Atom], options: dict[str, str | None] | 
     given = [
         word for key, value in (options or {}).items() if value for word in (f"--{key}", value)
     ]
-    return shlex.join(["atoms", name, *map(str, _numbers(atoms)), *given])
+    return shlex.join(["atoms", *name.split(), *map(str, _numbers(atoms)), *given])

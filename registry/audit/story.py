@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from registry.guards.stored import usable_pattern
 from registry.handle import Registry
 from registry.index.atoms import atoms_of_turns, ever_elevated
 from registry.index.events import events_naming
@@ -81,6 +82,9 @@ def _happening(event: Event, atom: Atom) -> str:
             detail = ", ".join(event.details["tags"])
         case EventKind.LEARN:
             detail = event.details["rule"]
+        case EventKind.GUARD:
+            pattern = usable_pattern(event.details["pattern"]) or "a pattern that cannot be used"
+            detail = f"{pattern} ({event.details['action']})"
         case EventKind.RETRACT if "replaced_by" in event.details:
             detail = f"replaced by {', '.join(event.details['replaced_by'])}"
         case _:

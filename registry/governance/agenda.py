@@ -7,8 +7,10 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any
 
+from registry.governance.guarding import proposed_guard
 from registry.governance.guesses import Guess, likely_guesses
 from registry.governance.shortlist import worth_surveying
+from registry.guards.standing import Reach
 from registry.handle import Registry
 from registry.index.atoms import (
     days_said,
@@ -75,6 +77,7 @@ class Card:
     learned: bool = False  # a model found it, and not a likeness of words
     guessed: bool = False  # nobody but the offline engine has taken it for a rule
     in_files: Written = Written()  # noqa: RUF009
+    guard: Reach | None = None  # a model's proposal, which only a person turns on
 
     @property
     def atoms(self) -> tuple[Atom, ...]:
@@ -119,7 +122,7 @@ def agenda(registry: Registry, *, project: str | None = None, limit: int | None 
 
     cards = cards_of(worth_surveying(index, project, limit, best_of))
     files = RuleFiles(index)
-    return [_held_against(files, card, learned) for card in cards[:limit]]
+    return [_completed(registry, files, card, learned) for card in cards[:limit]]
 
 
 def _cards(
@@ -197,11 +200,18 @@ def _rank(card: Card) -> tuple[bool, int]:
     return not card.learned, -1 if reversal else list(Topic).index(topic)
 
 
-def _held_against(files: RuleFiles, card: Card, learned: dict[int, LearnedRule]) -> Card:
+def _completed(
+    registry: Registry, files: RuleFiles, card: Card, learned: dict[int, LearnedRule]
+) -> Card:
+    """With what the rule files say of it, and the guard that was proposed for it."""
     if card.topic in (Topic.CONFLICT, Topic.RAW):
         return card
     rule = next((learned[a.minted] for a in card.atoms if a.number in learned), None)
-    return replace(card, in_files=files.on(card.text, (a.project for a in card.atoms), rule))
+    return replace(
+        card,
+        in_files=files.on(card.text, (atom.project for atom in card.atoms), rule),
+        guard=rule and proposed_guard(registry, rule, card.atoms),
+    )
 
 
 class _Past:

@@ -1,14 +1,15 @@
 """Turning a guard on, changing it and removing it. Only a person can."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from registry.errors import Refused
 from registry.governance.decision import Decision, deciding, require_open
 from registry.guards.matching import Pattern
-from registry.guards.standing import Guard, standing_guards
-from registry.guards.stored import stored_pattern
+from registry.guards.standing import Guard, Reach, standing_guards
+from registry.guards.stored import stored_pattern, usable_pattern
 from registry.handle import Registry
+from registry.learned import LearnedRule
 from registry.queries import get_atom
 from registry.records.atom import Atom
 from registry.records.event import EventKind
@@ -69,12 +70,25 @@ def guards_named(registry: Registry, name: str) -> list[Guard]:
         rule = get_atom(registry, name)
         found, fault = guards_on(registry, rule), f"{rule.id} has no guard"
     if not found:
-        raise Refused(f"{fault}; `atoms guard list --all` shows those that stand")
+        raise Refused(f"{fault}; `atoms guard list` shows those that stand")
     return found
 
 
 def guards_on(registry: Registry, atom: Atom) -> list[Guard]:
     return [guard for guard in standing_guards(registry) if atom.number in guard.line]
+
+
+def proposed_guard(registry: Registry, rule: LearnedRule, atoms: Sequence[Atom]) -> Reach | None:
+    """What a model proposed for a rule, unless these atoms of it are guarded already."""
+    pattern, holder = usable_pattern(rule.pattern or {}), guardable(atoms)
+    if not (pattern and holder and holder.project) or any(guards_on(registry, a) for a in atoms):
+        return None
+    return Reach(pattern, holder.project)
+
+
+def guardable(atoms: Iterable[Atom]) -> Atom | None:
+    """The first that can hold a guard for them all."""
+    return next((atom for atom in atoms if atom.is_open and atom.project), None)
 
 
 def keep_agents_off_guarded(registry: Registry, atoms: Iterable[Atom]) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from registry.guards.matching import Pattern
 from registry.guards.stored import pattern_json, usable_pattern
@@ -11,6 +11,16 @@ from registry.handle import Registry
 from registry.index.guards import guard_rows
 from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE, GuardAction
+
+
+class Reach(NamedTuple):
+    """The calls that a guard stops, or would."""
+
+    pattern: Pattern
+    project: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"project": self.project, **pattern_json(self.pattern)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +34,10 @@ class Guard:
     line: tuple[int, ...] = ()  # every atom that has stood for the rule since it was guarded
     events: tuple[str, ...] = ()  # those that turned it on or changed it
 
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.pattern, self.project)
+
     def binds(self, projects: Collection[str]) -> bool:
         """Given all the names of one project."""
         return self.project == EVERYWHERE or self.project in projects
@@ -33,8 +47,7 @@ class Guard:
             "id": self.id,
             "rule": atom_id(self.rule),
             "text": self.text,
-            "project": self.project,
-            **pattern_json(self.pattern),
+            **self.reach.to_json(),
             "action": self.action.value,
         }
 
