@@ -43,6 +43,16 @@ def test_learned_rules_stay_grouped_and_their_turns_heard(atoms):
     assert "atoms learn" not in atoms("review").stdout
 
 
+def test_guards_stand_as_they_did(atoms):
+    [guard] = opened(atoms, "format-1-guarded").json("guard", "list")
+    assert (guard["rule"], guard["command"], guard["unless"], guard["action"]) == (
+        "ATM-000003",
+        "gh pr create",
+        ["--draft", "-d"],
+        "deny",
+    )
+
+
 def test_format_1_can_be_written_to_and_knows_its_turns(format_1):
     known = {"session": "s4", "text": "Never force-push to main.", "atoms": []}
     assert format_1.json("apply", "-", stdin=json.dumps({"turns": [known]}))["known"] == 1

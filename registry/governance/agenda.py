@@ -210,7 +210,7 @@ def _completed(
     return replace(
         card,
         in_files=files.on(card.text, (atom.project for atom in card.atoms), rule),
-        guard=rule and proposed_guard(registry, rule, card.atoms),
+        guard=proposed_guard(registry, rule, card.atoms) if rule else None,
     )
 
 
