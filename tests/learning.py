@@ -1,5 +1,7 @@
 """A history of a few short conversations, and a model's part in it, which a test plays."""
 
+import json
+
 from atomizer import extract
 from atomizer.learning.course import Course
 from registry.projects.resolve import Project
@@ -34,6 +36,26 @@ class History:
     def of_drafts(self):
         self.talk("Fix the totals in the basket and open a pull request, as a draft please.")
         self.talk("Rename the coupon table.", "no, make it a draft PR")
+        return self
+
+    def ran(self, *commands):
+        """The agent runs these at the end of the last conversation."""
+        lines = self.chats[-1].read_text().splitlines()
+        for at, command in enumerate(commands):
+            last = json.loads(lines[-1])
+            use = {
+                "type": "tool_use",
+                "id": f"t{at}",
+                "name": "Bash",
+                "input": {"command": command},
+            }
+            message = {"role": "assistant", "content": [use]}
+            lines.append(
+                json.dumps(
+                    last | {"uuid": f"u{at}", "parentUuid": last["uuid"], "message": message}
+                )
+            )
+        self.chats[-1].write_text("\n".join(lines) + "\n")
         return self
 
     def course(self, project=None, tokens=50_000, **options):

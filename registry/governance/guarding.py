@@ -75,7 +75,10 @@ def guards_named(registry: Registry, name: str) -> list[Guard]:
 
 
 def guards_on(registry: Registry, atom: Atom) -> list[Guard]:
-    return [guard for guard in standing_guards(registry) if atom.number in guard.line]
+    """Those of the rule that it is, or has become."""
+    guards = standing_guards(registry)
+    rules = {guard.rule for guard in guards if atom.number in guard.line}
+    return [guard for guard in guards if guard.rule in rules]
 
 
 def proposed_guard(registry: Registry, rule: LearnedRule, atoms: Sequence[Atom]) -> Reach | None:

@@ -234,3 +234,23 @@ def test_a_good_rule_survives_whatever_stands_beside_it(other, hints):
 def test_what_is_no_answer_does_not_pass_for_finding_no_rule(reply):
     with pytest.raises(BadReply):
         parse_reply(reply, REPLY, mended)
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        (
+            {"command": "gh pr create", "unless": "-d", "path": ""},
+            {"command": "gh pr create", "unless": ["-d"]},
+        ),
+        ({"command": None, "unless": None, "path": "vendor/**"}, {"path": "vendor/**"}),
+        ({"command": "gh pr create && rm x"}, None),
+        ({"command": "gh " + "pr " * 50}, None),
+        ({"command": 3}, None),
+        ("gh pr create", None),
+    ],
+)
+def test_a_proposed_guard_is_kept_if_it_is_usable_and_its_rule_in_any_case(history, given, kept):
+    reply = parse_reply(json.dumps({"rules": [DRAFT_RULE | {"guard": given}]}), REPLY, mended)
+    [found] = history.of_drafts().learn(*reply["rules"]).found(history.registry)
+    assert found.rule.pattern == kept

@@ -11,6 +11,7 @@ from registry.governance import lifecycle
 from registry.governance.agenda import agenda
 from registry.governance.superseding import successor
 from registry.governance.undo import undo
+from registry.guards.standing import standing_guards
 from registry.index.atoms import elevated_rules
 from registry.operation import operation
 from registry.queries import get_atom, list_atoms
@@ -153,3 +154,18 @@ def test_one_key_accepts_all_but_what_is_contradicted_and_one_undoes_it(history,
     assert [card.text for card in agenda(registry)] == ["Indent with tabs."]
     review.undo()
     assert (live(registry), review.position) == (before, 0)
+
+
+def test_a_proposed_guard_is_turned_on_by_its_key_alone(history, registry):
+    history.of_drafts().learn(DRAFT_RULE | {"guard": {"command": "gh pr create"}})
+    review = sitting_of(registry)
+    review.accept_all()
+    assert not standing_guards(registry)
+    review.undo()
+    assert "guard is on" in press(review, "o")
+    assert not (review.card.guard or agenda(registry)[0].guard)
+    press(review, "e")
+    assert [g.rule for g in standing_guards(registry)] == [elevated_rules(registry.index)[0].number]
+    review.undo()
+    review.undo()
+    assert review.card.guard and not standing_guards(registry)
