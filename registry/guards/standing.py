@@ -1,6 +1,5 @@
-"""The guards that stand. They are read before every tool call, from one table of the index."""
+"""The guards that stand. A hook reads them, so they come from one table of the index."""
 
-import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +10,8 @@ from registry.handle import Registry
 from registry.index.guards import guard_rows
 from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE, GuardAction
+
+_ID_DIGITS = 6  # of an event's ID, from the half that an import keeps
 
 
 class Reach(NamedTuple):
@@ -53,18 +54,24 @@ class Guard:
 
 
 def standing_guards(registry: Registry) -> list[Guard]:
-    """Those of every project, the oldest first."""
-    return [
-        Guard(
-            id=name,
-            rule=rule,
-            text=text,
-            project=project,
-            pattern=pattern,
-            action=GuardAction(action),
-            line=tuple(json.loads(line)),
-            events=tuple(json.loads(events)),
-        )
-        for name, rule, text, project, stored, action, line, events in guard_rows(registry.index)
-        if (pattern := usable_pattern(json.loads(stored)))
-    ]
+    """Those of every project, the oldest first.
+
+    The events on one command or path of one rule are one guard, which the last of them sets.
+    """
+    guards: dict[tuple[object, ...], Guard] = {}
+    for row in guard_rows(registry.index):
+        if pattern := usable_pattern(row.pattern):
+            key = row.line[-1], pattern.command, pattern.path
+            before = guards.get(key)
+            events = (*(before.events if before else ()), row.event)
+            guards[key] = Guard(
+                id=f"G-{events[0][:_ID_DIGITS]}",
+                rule=row.line[-1],
+                text=row.text,
+                project=row.project,
+                pattern=pattern,
+                action=GuardAction(row.action),
+                line=tuple(dict.fromkeys([*(before.line if before else ()), *row.line])),
+                events=events,
+            )
+    return list(guards.values())

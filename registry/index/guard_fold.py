@@ -18,13 +18,8 @@ from registry.records.event import Event, EventKind
 from registry.records.ids import atom_number
 from registry.records.vocabulary import Actor
 
-_ID_DIGITS = 6  # of an event's ID, from the half that an import keeps
 
-
-class _Setting(NamedTuple):
-    """A guard event, and its rule as that is now."""
-
-    event: Event
+class _Rule(NamedTuple):
     line: list[int]  # the atom that stands comes last
     text: str
     project: str
@@ -36,26 +31,16 @@ def fold_guards(db: Connection) -> None:
         return
     past = _Past(db)
     removed = {name for event in past.of(EventKind.UNGUARD) for name in event.details["events"]}
-    guards: dict[tuple[object, ...], list[_Setting]] = defaultdict(list)
-    for event in past.of(EventKind.GUARD):
-        if event.id not in removed and (setting := past.follow(event)):
-            pattern = event.details["pattern"]
-            guards[setting.line[-1], pattern.get("command"), pattern.get("path")].append(setting)
     renamed = names_after(past.of(EventKind.MERGE_PROJECTS))
-    rows = (_row(settings, renamed) for settings in guards.values())
-    db.executemany("INSERT INTO guards VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-
-
-def _row(settings: list[_Setting], renamed: dict[str, str]) -> tuple[object, ...]:
-    """The events on one command or path of one rule are one guard, which the last one sets."""
-    event, line, text, project = settings[-1]
-    return (
-        f"G-{settings[0].event.id[:_ID_DIGITS]}",
-        *(line[-1], text, renamed.get(project, project)),
-        *(json.dumps(event.details["pattern"]), event.details["action"]),
-        among(dict.fromkeys(number for each in settings for number in each.line)),
-        among(each.event.id for each in settings),
-    )
+    for event in past.of(EventKind.GUARD):
+        if event.id not in removed and (rule := past.rule_of(event)):
+            db.execute(
+                "INSERT INTO guards VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    *(event.id, json.dumps(event.details["pattern"]), event.details["action"]),
+                    *(among(rule.line), rule.text, renamed.get(rule.project, rule.project)),
+                ),
+            )
 
 
 class _Past:
@@ -78,7 +63,7 @@ class _Past:
     def of(self, kind: EventKind) -> list[Event]:
         return [event for event in self._events if event.kind == kind]
 
-    def follow(self, guard: Event) -> _Setting | None:
+    def rule_of(self, guard: Event) -> _Rule | None:
         """None if a person has closed its rule, or if that binds no known project."""
         if not (named := self._atom(next(iter(guard.atoms), None))):
             return None
@@ -88,7 +73,7 @@ class _Past:
         words, project = line[chosen].told, line[chosen].project
         if not project or self._closing(line[chosen:]):
             return None
-        return _Setting(guard, [atom.minted for atom in line], words, project)
+        return _Rule([atom.minted for atom in line], words, project)
 
     def _source_if_undone(self, atom: Atom) -> Atom | None:
         """What a correction or an elevation was made from, if that was taken back."""

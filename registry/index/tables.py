@@ -1,6 +1,6 @@
 """The index's tables. Any change to them, or to what fills them, changes SCHEMA_VERSION."""
 
-SCHEMA_VERSION = 9
+SCHEMA_VERSION = 10
 
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -41,12 +41,11 @@ CREATE INDEX events_by_kind ON events (kind);
 CREATE INDEX events_by_seq ON events (seq);
 CREATE TABLE event_atoms (number INTEGER, event TEXT, PRIMARY KEY (number, event)) WITHOUT ROWID;
 
--- The guards that stand, the oldest first. They are folded anew whenever the index catches up.
+-- The guard events in effect, in order, with their rules. Folded anew as the index catches up.
 CREATE TABLE guards (
-    id TEXT NOT NULL, rule INTEGER NOT NULL, text TEXT NOT NULL, project TEXT NOT NULL,
-    pattern TEXT NOT NULL, action TEXT NOT NULL,
-    line TEXT NOT NULL,   -- the atoms that have stood for its rule, as JSON
-    events TEXT NOT NULL  -- those that turned it on or changed it, as JSON
+    event TEXT NOT NULL, pattern TEXT NOT NULL, action TEXT NOT NULL,
+    line TEXT NOT NULL,  -- the atoms that have stood for the rule, as JSON: the last does now
+    text TEXT NOT NULL, project TEXT NOT NULL
 );
 
 CREATE TABLE runs (id TEXT PRIMARY KEY, engine TEXT NOT NULL, at TEXT NOT NULL) WITHOUT ROWID;

@@ -183,6 +183,7 @@ def test_what_an_agent_wrote_on_another_clone_changes_no_guard(guarded):
         {"pattern": {"command": "git 'commit"}},
         {"pattern": {"command": ["git"]}},
         {"pattern": {"command": "git", "path": "src"}},
+        {"pattern": {"command": AMEND.command, "unless": ["'"]}, "atoms": ["ATM-000001"]},
         {"action": "explode"},
         {"atoms": []},
         {"atoms": ["ATM-000099"]},
