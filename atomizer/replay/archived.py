@@ -9,7 +9,7 @@ _FIELD = re.compile(r"(?:^| )(\w+)=")
 # A command may hold `name=` itself, so only what agents are known to send with one can end it.
 _COMMAND = re.compile(
     r"(?:^| )(?:command|cmd)=(.*?)"
-    r"(?= (?:description|explanation|timeout|workdir|dir_path|run_in_background|is_background)=|\Z)",
+    r"(?= (?:description|explanation|timeout|workdir|dir_path|\w+_background)=|\Z)",
     re.DOTALL,
 )
 

@@ -56,20 +56,23 @@ def _in_transcripts(registry: Registry, names: Collection[str] | None) -> Iterat
     for done, (file, project) in enumerate(ours.items(), 1):
         registry.progress("Reading transcripts", done, len(ours))
         path = source_path(file)
+        if not (path.is_absolute() and os.path.isfile(path)):  # noqa: PTH113 - never raises
+            continue
         try:
-            calls = read_calls(path) if path.is_absolute() and os.path.isfile(path) else []  # noqa: PTH113
+            calls = read_calls(path)
         except BadInput as error:
             registry.folder.notify(str(error))
             continue
         start = next(filter(None, (each.directory for each in calls)), _NOWHERE)
+        new = []
         for each in calls:
             call = call_of(each.tool, each.arguments, each.directory or start)
             if not call or each.session in foreign[file]:
                 continue
             if (key := hash((each.key, call.command, call.paths))) not in seen:
                 seen.add(key)
-                day = each.time and each.time[:10]
-                yield PastCall(_rooted(call, start, project), day, each.session, file)
+                new.append(PastCall(call, each.time and each.time[:10], each.session, file))
+        yield from _rooted(new, start, project)
 
 
 def _in_archive(registry: Registry, gone: list[str], whole: set[str]) -> Iterator[PastCall]:
@@ -81,6 +84,7 @@ def _in_archive(registry: Registry, gone: list[str], whole: set[str]) -> Iterato
         segments = stored_segments(registry.index, session)
         segments.sort(key=lambda each: (each.messages[0].number, each.id))
         file, project, so_far = segments[-1].file, segments[-1].project, 0
+        new = []
         for said in joined(segments):
             so_far = hash((so_far, said.day, said.text))
             if said.speaker != Speaker.TOOL or so_far in seen:
@@ -88,18 +92,19 @@ def _in_archive(registry: Registry, gone: list[str], whole: set[str]) -> Iterato
             seen.add(so_far)
             if session not in whole and (call := call_shown_as(said.text, _NOWHERE)):
                 is_cut = said.text.endswith("…") and " description=" not in said.text
-                yield PastCall(_rooted(call, _NOWHERE, project), said.day, session, file, is_cut)
+                new.append(PastCall(call, said.day, session, file, is_cut))
+        yield from _rooted(new, _NOWHERE, project)
 
 
-def _rooted(call: ToolCall, start: str, project: str | None) -> ToolCall:
-    """With a guess at the root, for a repository that is not on this machine.
+def _rooted(calls: list[PastCall], start: str, project: str | None) -> Iterator[PastCall]:
+    """One session's calls, with guesses at the root in case the repository is not on this machine.
 
-    It is the folder that the session started in. For a file elsewhere, as in another worktree,
-    it is any folder from the one that has the project's name.
+    It is the folder that the session started in. For files elsewhere, as in another worktree, it
+    is one of the folders around them all, from the one that has the project's name.
     """
-    roots = [start]
     name = (project or "").rpartition("/")[2]
-    for path in call.paths:
-        if not path.startswith(f"{start}/") and f"/{name}/" in path:
-            roots += (str(each) for each in PurePosixPath(path).parents if name in each.parts)
-    return call._replace(roots=tuple(roots))
+    files = [path for each in calls for path in each.call.paths if path.startswith("/")]
+    elsewhere = [path for path in files if f"/{name}/" in path and not path.startswith(f"{start}/")]
+    shared = set.intersection(*(set(PurePosixPath(each).parents) for each in {*elsewhere} or {"/"}))
+    roots = (start, *(str(f) for f in shared if name in f.parts and not f.name.startswith(".")))
+    return (each._replace(call=each.call._replace(roots=roots)) for each in calls)

@@ -61,13 +61,15 @@ def _follow(script: str, start: str, effects: Effects, depth: int) -> None:
         around = (simple.shells[:n] for n in range(len(simple.shells), -1, -1))
         folder = next(folders[shells] for shells in around if shells in folders)
         written = list(simple.targets)
+        scripts = list(simple.backquoted)
         for name, rest, run in _unwrapped(simple.words):
             effects.runs.append(run)
             written += _written_by(name, run, simple)
             if name in ("cd", "pushd", "popd"):
                 folders[simple.shells] = _from(folder, [UNKNOWN, *_operands(run)][-1])
-            for inner in _scripts_of(name, rest, simple):
-                _follow(inner, folder, effects, depth - 1)
+            scripts += _scripts_of(name, rest, simple)
+        for inner in scripts:
+            _follow(inner, folder, effects, depth - 1)
         paths = (_from(folder, each) for each in written if each)
         effects.writes.extend(path for path in paths if UNKNOWN not in posixpath.dirname(path))
 

@@ -16,7 +16,10 @@ _CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 def is_under(glob: str, path: str, cwd: str, roots: tuple[str, ...]) -> bool:
     """A relative glob starts at the repository's root, and holds for no file outside it."""
-    absolute, relative = _names_of(path, cwd, roots)
+    try:
+        absolute, relative = _names_of(path, cwd, roots)
+    except (OSError, ValueError):  # no file can have such a name
+        return False
     if glob.startswith("~/"):
         glob = os.path.expanduser(glob)  # noqa: PTH111
     # As in .gitignore, a slash in front may also mean the root.
@@ -60,7 +63,9 @@ def _names_of(path: str, cwd: str, roots: tuple[str, ...]) -> tuple[set[tuple[st
     for file in {spelt, Path(os.path.realpath(spelt))}:
         absolute.add(file.parts[1:])
         root = _root_for(file, Path(cwd))
-        tops = [os.path.realpath(root), root] if root else roots or [os.path.realpath(cwd), cwd]
+        tops = (
+            [os.path.realpath(root), str(root)] if root else roots or [os.path.realpath(cwd), cwd]
+        )
         relative |= {file.relative_to(top).parts for top in tops if file.is_relative_to(top)}
     return absolute, relative
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -24,6 +25,11 @@ _SEPARATORS = {"&&", "||", "|", "|&", ";", "&"}
 
 _ESCAPE = re.compile(r"\\\n|\\(.)")
 _ESCAPE_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
+_BACKQUOTED = re.compile(r"\\.|`([^`]*)`")
+
+# The parser can take quadratic time in these marks, so no more of a script than this is read.
+_MARKS = re.compile(r"[|&;(<>]")
+_MOST_MARKS, _MOST_CHARACTERS, _MOST_TOKENS = 3000, 1_000_000, 10_000
 
 
 class Simple(NamedTuple):
@@ -32,6 +38,7 @@ class Simple(NamedTuple):
     words: list[Word]
     targets: list[str]  # the files that its output is sent to
     fed: list[str]  # its here-documents and here-strings
+    backquoted: list[str]  # scripts in its here-documents, where the parser sees only text
     shells: tuple[int, ...]  # the subshells that it runs in, from the outermost
 
 
@@ -42,17 +49,38 @@ class _Token(NamedTuple):
 
 
 def simple_commands(script: str) -> list[Simple]:
-    """In the order in which they start. What has a syntax error gives the parts that have none."""
-    source = script.encode(errors="replace")
+    """In the order in which they start. As a shell does, it stops at the line of a syntax error."""
+    source = _bounded(script).encode(errors="replace")
     tree = Parser(_BASH).parse(source)
+    end = source.find(b"\n", _first_error(tree.root_node)) % (len(source) + 1)
     found: list[tuple[int, Simple]] = []
     scopes: list[tuple[Node, tuple[int, ...]]] = [(tree.root_node, ())]
     for scope, shells in scopes:
-        tokens = list(_tokens(scope, shells))
-        found += _grouped(tokens, source)
+        tokens = list(islice(_tokens(scope, shells), _MOST_TOKENS))
+        found += (each for each in _grouped(tokens, source) if each[0] <= end)
         for token in tokens:
             scopes += ((each, (*token.shells, each.id)) for each in _substitutions(token.node))
     return [simple for _, simple in sorted(found, key=lambda each: each[0])]
+
+
+def _bounded(script: str) -> str:
+    mark = next(islice(_MARKS.finditer(script, 0, _MOST_CHARACTERS), _MOST_MARKS, None), None)
+    end = mark.start() if mark else _MOST_CHARACTERS
+    return script if len(script) <= end else script[:end].rpartition("\n")[0]
+
+
+def _first_error(root: Node) -> int:
+    """Where it starts, or else where the script ends."""
+    node = root
+    while inner := next((each for each in node.children if _is_broken(each, node)), None):
+        node = inner
+    return node.start_byte if root.has_error else root.end_byte
+
+
+def _is_broken(node: Node, parent: Node) -> bool:
+    """An error may span the whole commands before it, up to a stray keyword or quote."""
+    is_stray = parent.is_error and not node.is_named and node.type not in _SEPARATORS
+    return node.has_error or is_stray
 
 
 def _tokens(scope: Node, shells: tuple[int, ...]) -> Iterator[_Token]:
@@ -90,7 +118,7 @@ def _grouped(tokens: list[_Token], source: bytes) -> Iterator[tuple[int, Simple]
     bodies: dict[int | None, str] = {
         owner: _text(node) for node, owner, _ in tokens if node.type == "heredoc_body"
     }
-    fed: list[str] = []
+    documents: list[tuple[str, str]] = []  # the delimiter and the body of each
     end = 0
     within: tuple[int, ...] = ()
     for node, owner, shells in tokens:
@@ -104,23 +132,27 @@ def _grouped(tokens: list[_Token], source: bytes) -> Iterator[tuple[int, Simple]
             "heredoc_end",
         )
         if pieces and (ends or b"\n" in gap):
-            yield pieces[-1][-1].end_byte, _simple(pieces, fed, within)
-            pieces, fed = [], []
+            yield pieces[0][0].start_byte, _simple(pieces, documents, within)
+            pieces, documents = [], []
         if ends or node.type == "file_descriptor":
             continue
         if node.type == "heredoc_start":
-            fed.append(bodies.get(owner, ""))
+            documents.append((_text(node), bodies.get(owner, "")))
         if pieces and not gap and _OPERATORS.isdisjoint((node.type, pieces[-1][-1].type)):
             pieces[-1].append(node)
         else:
             pieces.append([node])
         within = shells
     if pieces:
-        yield end, _simple(pieces, fed, within)
+        yield pieces[0][0].start_byte, _simple(pieces, documents, within)
 
 
-def _simple(pieces: list[list[Node]], fed: list[str], shells: tuple[int, ...]) -> Simple:
-    simple = Simple([], [], fed, shells)
+def _simple(
+    pieces: list[list[Node]], documents: list[tuple[str, str]], shells: tuple[int, ...]
+) -> Simple:
+    expanded = (body for delimiter, body in documents if set(delimiter).isdisjoint("'\"\\"))
+    backquoted = [script for body in expanded for script in _BACKQUOTED.findall(body) if script]
+    simple = Simple([], [], [body for _, body in documents], backquoted, shells)
     operator = None
     for nodes in pieces:
         if nodes[0].type in _OPERATORS:

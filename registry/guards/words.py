@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-UNKNOWN = "\0"  # stands in a word for what only running it would tell, such as $HOME
+UNKNOWN = "\ufffd"  # stands in a word for what only running it would tell, such as $HOME
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 
+_FOLDER = "-C"  # to git, make, tar and most others
 _LETTERS = re.compile(r"-([A-Za-z]+|\d+)")
 _SPELT_OUT = re.compile(r"--.*|-(?=[a-z-]{4})[a-z][a-z-]*[aeiou][a-z-]*")  # not -rf, but -name
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]*")
@@ -30,12 +31,13 @@ def arguments_of(words: Iterable[Word]) -> Iterator[Argument]:
     option = None
     for word in words:
         if word.text == "--":
+            yield Argument("--", is_option=True)
             yield from (Argument(rest.text) for rest in words)
             return
         # People quote a message, and hardly ever an option: `-m "--amend"`.
         names, value = ([], None) if option and word.quoted_from == 0 else _options_in(word)
         if not names:
-            yield Argument(word.text, follows=option)
+            yield Argument(word.text, follows=option, is_value=option == _FOLDER)
         yield from (Argument(name, is_option=True) for name in names)
         if value is not None:
             yield Argument(value, follows=names[-1], is_value=True)
@@ -69,19 +71,19 @@ def holds(given: Sequence[Argument], wanted: Sequence[Argument], *, leading: boo
         if each.is_option or (each.follows, each.text) in values:
             continue
         first = leading and position == 0 and bool(_SUBCOMMAND.fullmatch(each.text))
-        if each.is_value or not _reach(each.text, operands, first=first):
+        if each.is_value or not _reach(each, operands, first=first):
             return False
     return True
 
 
-def _reach(text: str, operands: Iterator[Argument], *, first: bool) -> bool:
+def _reach(wanted: Argument, operands: Iterator[Argument], *, first: bool) -> bool:
     """Use up the operands as far as this one."""
     strayed = False
     for operand in operands:
         # Past another operand, what follows an option is its value: `pr list --search create`.
-        if operand.text == text and not (strayed and operand.follows):
+        if operand.text == wanted.text and not (strayed and operand.follows):
             return True
-        strayed = strayed or not operand.follows
+        strayed = strayed or operand.follows in (None, wanted.follows)
         if strayed and first:
             break
     return False
