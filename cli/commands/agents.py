@@ -59,7 +59,7 @@ def hook(
         str,
         Argument(
             metavar="EVENT",
-            help="SessionStart, SubagentStart, Stop, PreCompact or SessionEnd; "
+            help="SessionStart, SubagentStart, PreToolUse, Stop, PreCompact or SessionEnd; "
             "or catch-up, to do what they queued.",
         ),
     ],

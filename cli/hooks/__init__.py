@@ -1,1 +1,1 @@
-"""What an agent runs as a conversation starts, compacts and ends."""
+"""What an agent runs as a conversation starts, calls a tool, compacts and ends."""

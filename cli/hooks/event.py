@@ -23,6 +23,8 @@ class Event(NamedTuple):
     source: str | None = None  # why a conversation starts: startup, resume, clear, compact or fork
     from_cursor: bool = False
     host: Host = UNNAMED
+    tool: str | None = None  # that is about to be called
+    arguments: object = None
 
 
 def read_event(descriptor: int, host: Host = UNNAMED) -> Event:
@@ -52,6 +54,7 @@ def parse_event(data: bytes, host: Host = UNNAMED) -> Event:
     session, transcript = _text(fields.get(host.session)), _path(fields.get(host.transcript))
     if host.kept_at and not transcript and session and "/" not in session:
         transcript = host.kept_at(session)
+    tool, arguments = map(fields.get, host.call)
     return Event(
         session=session,
         transcript=transcript if session or not host.one_file else None,
@@ -59,6 +62,8 @@ def parse_event(data: bytes, host: Host = UNNAMED) -> Event:
         source=_text(fields.get("source")),
         from_cursor="cursor_version" in fields,
         host=host,
+        tool=_text(tool),
+        arguments=arguments,
     )
 
 

@@ -9,7 +9,6 @@ from cli.hooks.deadline import within
 from cli.hooks.event import Event
 from cli.hooks.jobs import Job
 from registry.errors import AtomsError, BadInput
-from registry.files import state_folder
 
 # Seconds in all. Reading a long transcript is worth waiting for; the index is not.
 _DEADLINE = 10.0
@@ -71,7 +70,7 @@ def _fullest(hook: str, greetings: Iterator[str]) -> str:
 
 def _greetings(event: Event, path: Path, card: str | None, catch_up: bool) -> Iterator[str]:
     from cli.hooks.greeting import greetings, was_greeted
-    from cli.hooks.opening import open_within_deadline, open_without_recovery, settings_or_defaults
+    from cli.hooks.opening import no_registry, open_within_deadline, settings_or_defaults
     from cli.hooks.pending import take_in
 
     if was_greeted(event):
@@ -85,8 +84,7 @@ def _greetings(event: Event, path: Path, card: str | None, catch_up: bool) -> It
         log.log_failure("SessionStart", error)
         with log.logging_failure("SessionStart: queueing the index"):
             jobs.enqueue(Job(path))
-        # An empty registry, never written: a handoff can still be made of the transcript.
-        registry = open_without_recovery(state_folder() / "hooks" / "no-registry", settings)
+        registry = no_registry(settings)  # a handoff can still be made of the transcript
         pending = []
     with registry:
         yield from greetings(registry, event, card)

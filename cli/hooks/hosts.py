@@ -14,6 +14,7 @@ START, SUBAGENT, TOOL, STOP, COMPACT, END = EVENTS = (
     "PreCompact",
     "SessionEnd",
 )
+CATCH_UP = "catch-up"  # no agent's event: it runs the worker
 
 
 class Host(NamedTuple):
@@ -24,6 +25,7 @@ class Host(NamedTuple):
     one_file: bool = False  # all its conversations share a transcript
     replays: bool = True  # on resuming, the model sees a wake-up that the transcript has
     forks: bool = False  # a subagent may inherit the conversation, and its event has its transcript
+    call: tuple[str, str] = ("tool_name", "tool_input")
 
     def answer(self, event: str, text: str) -> str:
         if not self.context:
@@ -57,7 +59,12 @@ HOSTS = {
     "gemini": Host(_NESTED, replays=False),
     "cursor": Host(("additional_context",), "conversation_id"),
     "copilot": Host(
-        ("additionalContext",), "sessionId", "transcriptPath", _copilot_log, replays=False
+        ("additionalContext",),
+        "sessionId",
+        "transcriptPath",
+        _copilot_log,
+        replays=False,
+        call=("toolName", "toolArgs"),
     ),
     "opencode": Host(kept_at=_opencode_database, one_file=True, replays=False),
 }

@@ -17,11 +17,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from cli.hooks.hosts import CATCH_UP
 from registry.files import replace_keeping_mode, state_folder
 from registry.records.keys import fingerprint
 
 NEW, TAKEN, FAILED = ".new", ".taken", ".failed"
-CATCH_UP = "catch-up"
 
 _WATCHED_FOR = 30 * 86_400  # seconds after its last change
 
@@ -64,6 +64,10 @@ def enqueue_missed() -> None:
 def queued(*states: str) -> list[Path]:
     """In the order of the states given."""
     return [file for state in states for file in sorted(_folder("queue").glob(f"*{state}"))]
+
+
+def is_pending(job: Job) -> bool:
+    return any((_folder("queue") / f"{job.name}{state}").exists() for state in (NEW, TAKEN))
 
 
 def waiting(registry: Path) -> list[Job]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from cli.hooks import log
 from cli.hooks.deadline import OutOfTime, within
 from registry.config import Settings, load_settings
+from registry.files import state_folder
 from registry.handle import Registry, connect
 from registry.records.vocabulary import Actor
 
@@ -32,6 +33,11 @@ def open_within_deadline(path: Path, settings: Settings, lock_patience: float = 
     except OutOfTime as error:
         raise OutOfTime(f"the index of {path} is behind, and is left to the worker") from error
     return replace(open_without_recovery(path, hasty), may_claim=False)
+
+
+def no_registry(settings: Settings) -> Registry:
+    """An empty one, never written, for what can be done without the user's."""
+    return open_without_recovery(state_folder() / "hooks" / "no-registry", settings)
 
 
 def open_without_recovery(path: Path, settings: Settings) -> Registry:

@@ -1,19 +1,29 @@
 """`atoms hook`, without Typer: its status 2 for wrong usage would block a compaction."""
 
+import json
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from cli.hooks import handlers, log
+from cli.hooks import log
 from cli.hooks.event import Event, read_event
-from cli.hooks.hosts import COMPACT, END, EVENTS, HOSTS, START, STOP, SUBAGENT, UNNAMED, Host
-from cli.hooks.jobs import CATCH_UP
+from cli.hooks.hosts import (
+    CATCH_UP,
+    COMPACT,
+    END,
+    EVENTS,
+    HOSTS,
+    START,
+    STOP,
+    SUBAGENT,
+    TOOL,
+    UNNAMED,
+    Host,
+)
 from cli.hooks.plugin import is_also_in_settings
 from registry.config import registry_folder
 from registry.errors import BadInput
-
-_CAPTURE = {STOP: handlers.stop, COMPACT: handlers.pre_compact, END: handlers.hand_over}
 
 
 def run_hook(arguments: Sequence[str]) -> NoReturn:
@@ -26,6 +36,9 @@ def run_hook(arguments: Sequence[str]) -> NoReturn:
 
 
 def _answer(asked: Namespace) -> str:
+    if asked.event == TOOL:
+        ruling = _ruling(asked)
+        return f"{json.dumps(ruling, ensure_ascii=False)}\n" if ruling or asked.json else ""
     context = _context(asked)
     return _answering(asked).answer(asked.event, context) if context or asked.json else ""
 
@@ -37,18 +50,32 @@ def _answering(asked: Namespace) -> Host:
     return HOSTS.get(asked.agent, HOSTS["claude-code"] if asked.event == SUBAGENT else UNNAMED)
 
 
+def _event(asked: Namespace) -> Event | None:
+    """None if another of our hooks answers it."""
+    event = Event()
+    with log.logging_failure(asked.event):
+        event = event if os.isatty(0) else read_event(0, HOSTS.get(asked.agent, UNNAMED))
+    if event.from_cursor and not (asked.cursor or asked.agent == "cursor"):
+        return None  # Cursor also runs the hooks of Claude Code
+    return None if asked.plugin and is_also_in_settings(asked.event, event.directory) else event
+
+
+def _ruling(asked: Namespace) -> dict[str, Any]:
+    from cli.hooks.guarding import before_tool
+
+    event, agent = _event(asked), "cursor" if asked.cursor else asked.agent or "claude-code"
+    return before_tool(event, registry_folder(asked.registry), agent) if event else {}
+
+
 def _context(asked: Namespace) -> str:
+    from cli.hooks import handlers
+
     if asked.event == CATCH_UP:
         from cli.hooks.worker import catch_up
 
         catch_up()
         return ""
-    event = Event()
-    with log.logging_failure(asked.event):
-        event = event if os.isatty(0) else read_event(0, HOSTS.get(asked.agent, UNNAMED))
-    if event.from_cursor and not (asked.cursor or asked.agent == "cursor"):
-        return ""  # Cursor also runs the hooks of Claude Code
-    if asked.plugin and is_also_in_settings(asked.event, event.directory):
+    if not (event := _event(asked)):
         return ""
     registry = registry_folder(asked.registry)
     if asked.event == START:
@@ -58,7 +85,8 @@ def _context(asked: Namespace) -> str:
     if asked.event == SUBAGENT:
         return handlers.subagent_start(event, registry, asked.card)
     if event.transcript:  # a conversation that is not saved has none
-        _CAPTURE[asked.event](handlers.job_of(event, registry))
+        capture = {STOP: handlers.stop, COMPACT: handlers.pre_compact, END: handlers.hand_over}
+        capture[asked.event](handlers.job_of(event, registry))
     return ""
 
 

@@ -7,8 +7,8 @@ import re
 
 TAG_PREFIX = "atoms-"
 TAG_NAME = rf"{TAG_PREFIX}[\w-]{{1,40}}+"  # a pattern
-WAKE_UP, HANDOFF, SUMMARY, GUIDE, ENGINE = (
-    TAG_PREFIX + name for name in ("wake-up", "handoff", "summary", "guide", "engine")
+WAKE_UP, HANDOFF, SUMMARY, GUIDE, ENGINE, GUARD = (
+    TAG_PREFIX + name for name in ("wake-up", "handoff", "summary", "guide", "engine", "guard")
 )
 
 SURFACE_WORD = "atoms:"
