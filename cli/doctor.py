@@ -17,13 +17,15 @@ from pathlib import Path
 from cli.checks import Check, Level, Results, can_run
 from cli.hooks import jobs, log
 from cli.hooks.deadline import OutOfTime, within
+from cli.hooks.hosts import CATCH_UP
 from cli.hooks.opening import open_without_recovery
 from cli.setup.agents import Agent
-from cli.setup.inspection import inspect
+from cli.setup.inspection import guarding_agents, inspect
 from cli.terminal import counted
 from registry.config import Settings, load_settings
 from registry.errors import AtomsError, Refused
 from registry.files import config_file, state_folder
+from registry.guards.standing import standing_guards
 from registry.handle import Registry
 from registry.index.database import check_sqlite
 from registry.masking.redaction import without_secrets
@@ -55,6 +57,7 @@ def examine(registry: Path) -> list[Check]:
             (agent, partial(inspect, agent, registry), f"correct it, then `atoms setup {agent}`")
             for agent in Agent
         ),
+        ("guards", partial(_guards, registry, settings), "put the registry right"),
         ("hooks", _hooks, f"make {state_folder()} a folder that you can write"),
         ("llm", partial(_llm, settings), f"start the server, or under [llm] {edit}"),
         (
@@ -149,6 +152,19 @@ def _remote(registry: Registry) -> Results:
     yield (Level.WARNING, left, "`atoms sync`") if few else (Level.OK, left, None)
 
 
+def _guards(path: Path, settings: Settings) -> Results:
+    guards = []
+    with suppress(AtomsError), open_without_recovery(path, settings) as registry:
+        guards = standing_guards(registry)  # a broken registry has a check of its own
+    if not guards:
+        return
+    standing = counted(len(guards), "guard")
+    if agents := guarding_agents():
+        yield Level.OK, f"{standing}, checked in {', '.join(agents)}", None
+    else:
+        yield Level.WARNING, f"{standing}, but no agent has the hook for them", "`atoms setup`"
+
+
 def _hooks() -> Results:
     state = _nearest(state_folder())
     if not (state.is_dir() and os.access(state, os.W_OK)):
@@ -164,7 +180,7 @@ def _hooks() -> Results:
         with suppress(FileNotFoundError):  # the worker has just finished it
             stuck += [file] if time.time() - file.stat().st_ctime > _STUCK_AFTER else []
     if stuck:
-        fix = f"put right what {log.log_file()} names, then `atoms hook {jobs.CATCH_UP}`"
+        fix = f"put right what {log.log_file()} names, then `atoms hook {CATCH_UP}`"
         yield Level.PROBLEM, f"{counted(len(stuck), 'job')} could not be finished", fix
 
 

@@ -79,6 +79,9 @@ def hosts() -> dict[Agent, Host]:
                     {
                         "SessionStart": Hook("SessionStart", patient),
                         "SubagentStart": Hook("SubagentStart", patient),
+                        "PreToolUse": Hook(
+                            "PreToolUse", patient, "Bash|Edit|MultiEdit|NotebookEdit|Write"
+                        ),
                         "Stop": Hook("Stop", patient),
                         "PreCompact": Hook("PreCompact", patient),
                         "SessionEnd": Hook("SessionEnd", brief),
@@ -107,6 +110,7 @@ def hosts() -> dict[Agent, Host]:
                     {
                         "SessionStart": Hook("SessionStart", uncut),
                         "SubagentStart": Hook("SubagentStart", uncut),
+                        "PreToolUse": Hook("PreToolUse", patient, "Bash|apply_patch"),
                         "Stop": Hook("Stop", patient),
                         "PreCompact": Hook("PreCompact", patient),
                         "SessionEnd": Hook("SessionEnd", brief),
@@ -130,6 +134,7 @@ def hosts() -> dict[Agent, Host]:
                     Agent.CURSOR,
                     {
                         "sessionStart": Hook("SessionStart", patient),
+                        "preToolUse": Hook("PreToolUse", patient, "Shell|Write|StrReplace|Delete"),
                         "stop": Hook("Stop", patient),
                         "preCompact": Hook("PreCompact", patient),
                         "sessionEnd": Hook("SessionEnd", brief),
@@ -151,6 +156,11 @@ def hosts() -> dict[Agent, Host]:
                     Agent.GEMINI,
                     {
                         "SessionStart": Hook("SessionStart", in_milliseconds),
+                        "BeforeTool": Hook(
+                            "PreToolUse",
+                            in_milliseconds,
+                            "^(run_shell_command|write_file|replace)$",
+                        ),
                         "AfterAgent": Hook("Stop", in_milliseconds),
                         "SessionEnd": Hook("SessionEnd", in_milliseconds),
                     },
@@ -185,6 +195,11 @@ def hosts() -> dict[Agent, Host]:
                     Agent.COPILOT,
                     {
                         "sessionStart": Hook("SessionStart", in_seconds),
+                        "preToolUse": Hook(
+                            "PreToolUse",
+                            in_seconds,
+                            "bash|create|edit|str_replace_editor|apply_patch",
+                        ),
                         "agentStop": Hook("Stop", in_seconds),
                         "preCompact": Hook("PreCompact", in_seconds),
                         "sessionEnd": Hook("SessionEnd", in_seconds),

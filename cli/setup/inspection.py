@@ -53,6 +53,8 @@ def _set_up(agent: Agent, host: Host) -> Results:
             present.append(part.kind)
             if isinstance(part, Hooks):
                 missing += [f"{event} hook" for event in part.missing(text)]
+            elif isinstance(part, OpenCodePlugin) and not part.fires(text, TOOL):
+                missing.append(f"{TOOL} hook")
     again = f"`atoms setup {agent}`"
     for name in dict.fromkeys(programs):
         if not can_run(name):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cli.hooks.hosts import TOOL
 from cli.setup.json_text import Address, JsonText
 from cli.setup.launch import Launch, runs, words_of
 from cli.setup.part import NAME, managed, our_server, section, server_edits
@@ -49,6 +50,12 @@ class JsonServer:
 class Hook(NamedTuple):
     event: str  # by our name
     defaults: Mapping[str, Any]  # what it has besides a command
+    matcher: str | None = None  # the tools that it runs before
+
+    @property
+    def ending(self) -> str:
+        """Some agents refuse the call if its hook fails, as it would once `atoms` is gone."""
+        return " || true" if self.event == TOOL else ""
 
 
 @dataclass(frozen=True)
@@ -63,14 +70,16 @@ class Hooks:
 
     def ours(self, text: str) -> str:
         found: dict[str | int, list[dict[str, Any]]] = {}
-        for (_, event, *_), hook in self.found(parsed(text)):
+        file = parsed(text)
+        for (_, event, at, *_), hook in self.found(file):
             written = ("type", self.command_key, *self.events[str(event)].defaults)
             shown = {key: hook[key] for key in hook if key in written}
-            found.setdefault(event, []).append(self._listed(shown))
+            matcher = file.value["hooks"][event][at].get("matcher")
+            found.setdefault(event, []).append(self._listed(shown, matcher))
         return _shown("hooks", found)
 
     def programs(self, text: str) -> list[str]:
-        return [words_of(hook[self.command_key])[0] for _, hook in self.found(parsed(text))]
+        return [self._words(str(at[1]), hook)[0] for at, hook in self.found(parsed(text))]
 
     def fires(self, text: str, event: str) -> bool:
         """Whether the hook that we call `event` is there."""
@@ -99,14 +108,14 @@ class Hooks:
         return file.text if found else text
 
     def _with_one(self, file: JsonText, event: str, launch: Launch) -> JsonText:
-        name, defaults = self.events[event]
-        command = {self.command_key: launch.hook(name, "--agent", self.agent)}
+        name, defaults, matcher = wanted = self.events[event]
+        command = {self.command_key: launch.hook(name, "--agent", self.agent) + wanted.ending}
         found = [each for each in self.found(file) if each[0][1] == event]
         if not found:
             hook = {"type": "command", **command, **defaults}
             # Last, because Codex knows which hooks are trusted by their place.
             place = len(section(file.value, "hooks", event, kind=list))
-            return file.put(("hooks", event, place), self._listed(hook))
+            return file.put(("hooks", event, place), self._listed(hook, matcher))
         for address, _ in reversed(found[1:]):
             file = self._without(file, address)
         address, hook = found[0]
@@ -116,8 +125,9 @@ class Hooks:
                 file = file.put((*address, key), value)
         return file
 
-    def _listed(self, hook: dict[str, Any]) -> dict[str, Any]:
-        return {"hooks": [hook]} if self.grouped else hook
+    def _listed(self, hook: dict[str, Any], matcher: str | None) -> dict[str, Any]:
+        matching = {"matcher": matcher} if matcher else {}
+        return matching | ({"hooks": [hook]} if self.grouped else hook)
 
     def _without(self, file: JsonText, address: Address) -> JsonText:
         if not self.grouped:
@@ -128,15 +138,19 @@ class Hooks:
     def found(self, file: JsonText) -> Iterator[tuple[Address, dict[str, Any]]]:
         for event in self.events:
             for at, item in enumerate(section(file.value, "hooks", event, kind=list)):
-                if not self.grouped and self._is_ours(item):
+                if not self.grouped and self._is_ours(event, item):
                     yield ("hooks", event, at), item
                 elif isinstance(item, dict) and isinstance(item.get("hooks"), list):
                     for place, hook in enumerate(item["hooks"]):
-                        if self._is_ours(hook) and self.grouped:
+                        if self._is_ours(event, hook) and self.grouped:
                             yield ("hooks", event, at, "hooks", place), hook
 
-    def _is_ours(self, hook: Any) -> bool:
-        return isinstance(hook, dict) and runs(words_of(hook.get(self.command_key)), "hook")
+    def _is_ours(self, event: str, hook: Any) -> bool:
+        return isinstance(hook, dict) and runs(self._words(event, hook), "hook")
+
+    def _words(self, event: str, hook: dict[str, Any]) -> list[str]:
+        command, ending = hook.get(self.command_key), self.events[event].ending
+        return words_of(command.removesuffix(ending) if isinstance(command, str) else command)
 
 
 def parsed(text: str) -> JsonText:
