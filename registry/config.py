@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from pathlib import Path
 from typing import Any
 
 from registry.errors import BadInput
@@ -59,11 +58,6 @@ def load_settings() -> Settings:
         if name in defaults
     }
     return Settings(**chosen)
-
-
-def registry_folder(chosen: str | os.PathLike[str] | None = None) -> Path:
-    folder = chosen or os.environ.get("ATOMS_REGISTRY") or "~/.atoms"
-    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 - Path's own can raise
 
 
 def _read_config() -> Iterator[tuple[str, Any]]:

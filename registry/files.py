@@ -159,6 +159,11 @@ def is_remnant(content: bytes, whole: bytes) -> bool:
     return len(content) <= len(whole) and all(same)
 
 
+def registry_folder(chosen: str | os.PathLike[str] | None = None) -> Path:
+    folder = chosen or os.environ.get("ATOMS_REGISTRY") or "~/.atoms"
+    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 - Path's own can raise
+
+
 def config_file() -> Path:
     return _xdg_folder("XDG_CONFIG_HOME", ".config") / "config.toml"
 

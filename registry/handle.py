@@ -8,7 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import Self
 
-from registry.config import Settings, load_settings, registry_folder
+from registry.config import Settings, load_settings
+from registry.files import registry_folder
 from registry.index.database import Index
 from registry.progress import Progress, silent
 from registry.records.vocabulary import Actor

@@ -11,7 +11,7 @@ from cli.call import Call, command
 from cli.consent import agrees, on_a_terminal
 from cli.setup.agents import Agent, found_agents, hosts
 from cli.terminal import counted, styled
-from registry.config import registry_folder
+from registry.files import registry_folder
 from registry.text.showing import one_line, visible
 
 if TYPE_CHECKING:

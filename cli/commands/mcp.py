@@ -6,7 +6,7 @@ import typer
 
 from cli import options
 from cli.call import Call, command
-from registry.config import registry_folder
+from registry.files import registry_folder
 
 app = typer.Typer()
 

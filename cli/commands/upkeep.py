@@ -10,8 +10,8 @@ from cli.call import Call, command
 from cli.terminal import complain, counted, styled
 from registry.audit.story import recent_commits, story
 from registry.audit.verification import accept, verify_commit, verify_registry
-from registry.config import registry_folder
 from registry.errors import Refused
+from registry.files import registry_folder
 from registry.text.showing import one_line
 
 app = typer.Typer()

@@ -22,8 +22,8 @@ from cli.hooks.hosts import (
     Host,
 )
 from cli.hooks.plugin import is_also_in_settings
-from registry.config import registry_folder
 from registry.errors import BadInput
+from registry.files import registry_folder
 
 
 def run_hook(arguments: Sequence[str]) -> NoReturn:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from registry.config import Settings, load_settings, registry_folder
+from registry.config import Settings, load_settings
+from registry.files import registry_folder
 from registry.store.memory_pages import card_path
 
 _AS_MODULE = ["-P", "-m", "cli"]

@@ -1,7 +1,8 @@
 import pytest
 
-from registry.config import load_settings, registry_folder
+from registry.config import load_settings
 from registry.errors import BadInput
+from registry.files import registry_folder
 from tests.support import write
 
 
