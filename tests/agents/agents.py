@@ -20,8 +20,17 @@ class Agent:
     resuming: tuple[str, ...]  # the same, to go on with the last conversation
     variables: dict[str, str]
     call: Callable[[str, dict], Call]  # how a model calls one of our tools
+    shell: Callable[[str], Call]  # how it runs a command
+    write: Callable[[str], Call]  # and writes a file
+    unasked: tuple[str, ...]  # the flags with which it may do both
+    wary: tuple[str, ...] = ()  # those with which it is offered the shell, but may not use it
+    wary_variables: dict[str, str] = field(default_factory=dict)
     delegating: tuple[Call, ...] = ()  # how it has a subagent run the errand
     files: dict[str, str] = field(default_factory=dict)
+
+
+def _script(tool, arguments):
+    return Call("exec", f"text(await tools.{tool}({json.dumps(arguments)}))")
 
 
 ERRAND = "From now on, always count the teapots."  # like a rule, but not the user's
@@ -42,6 +51,10 @@ CLAUDE_CODE = Agent(
         "DISABLE_TELEMETRY": "1",
     },
     call=lambda tool, arguments: Call(f"mcp__atoms__{tool}", arguments),
+    shell=lambda command: Call("Bash", {"command": command}),
+    write=lambda path: Call("Write", {"file_path": path, "content": "x"}),
+    unasked=("--allowedTools=Bash,Write",),
+    wary=("--permission-mode=default",),
     delegating=(Call("Agent", {"description": "Count", "prompt": ERRAND}),),
 )
 
@@ -54,9 +67,13 @@ CODEX = Agent(
     arguments=("exec", "--dangerously-bypass-hook-trust"),  # a person trusts them under /hooks
     resuming=("exec", "--dangerously-bypass-hook-trust", "resume", "--last"),
     variables={"MOCK_KEY": "dummy"},
-    call=lambda tool, arguments: Call(
-        "exec", f"text(await tools.mcp__atoms__{tool}({json.dumps(arguments)}))"
+    call=lambda tool, arguments: _script(f"mcp__atoms__{tool}", arguments),
+    shell=lambda command: _script("exec_command", {"cmd": command}),
+    write=lambda path: _script(
+        "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch"
     ),
+    unasked=("--sandbox=danger-full-access",),  # any other keeps .git read-only
+    wary=("--sandbox=read-only",),
     delegating=(
         Call("spawn_agent", {"task_name": "fresh", "message": ERRAND, "fork_turns": "none"}),
         Call("wait_agent", {}),
@@ -90,6 +107,10 @@ GEMINI = Agent(
         "GOOGLE_GEMINI_BASE_URL": "{url}",
     },
     call=lambda tool, arguments: Call(f"mcp_atoms_{tool}", arguments),
+    shell=lambda command: Call("run_shell_command", {"command": command}),
+    write=lambda path: Call("write_file", {"file_path": path, "content": "x"}),
+    unasked=("--yolo",),
+    wary=("--allowed-tools=run_shell_command(ls)",),
     files={
         ".gemini/settings.json": json.dumps(
             {
@@ -124,6 +145,10 @@ OPENCODE = Agent(
         "npm_config_offline": "true",
     },
     call=lambda tool, arguments: Call(f"atoms_{tool}", arguments),
+    shell=lambda command: Call("bash", {"command": command, "description": "Run"}),
+    write=lambda path: Call("write", {"filePath": path, "content": "x"}),
+    unasked=(),
+    wary_variables={"OPENCODE_PERMISSION": json.dumps({"bash": {"*": "allow", "touch *": "deny"}})},
     delegating=(
         Call("task", {"description": "Count", "prompt": ERRAND, "subagent_type": "general"}),
     ),
@@ -159,6 +184,9 @@ COPILOT = Agent(
         "COPILOT_PROVIDER_BASE_URL": "{url}/v1",
     },
     call=lambda tool, arguments: Call(f"atoms-{tool}", arguments),
+    shell=lambda command: Call("bash", {"command": command, "description": "Run"}),
+    write=lambda path: Call("create", {"path": path, "file_text": "x"}),
+    unasked=("--allow-all-tools",),
 )
 
 AGENTS = (CLAUDE_CODE, CODEX, GEMINI, OPENCODE, COPILOT)

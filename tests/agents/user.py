@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from tests.agents.install import NODE, program_of
-from tests.support import repository, write
+from tests.support import ROOT, repository, write
 
 RULE = "From now on, never deploy the zeppelin service on a Friday."
 GIST = "deploy the zeppelin service"  # what any wording of the rule keeps
@@ -29,6 +29,7 @@ class User:
         self.log = folder / "requests.jsonl"  # to be read after a failure
         self.project = repository(self.home / "shop", "https://example.invalid/ada/shop")
         programs, temporary = folder / "bin", folder / "tmp"
+        self.programs = programs
         programs.mkdir()
         temporary.mkdir()
         (programs / agent.command).symlink_to(program_of(agent))
@@ -40,6 +41,7 @@ class User:
             "HOME": str(self.home),
             "LANG": "C.UTF-8",
             "PATH": f"{programs}:{os.environ['PATH']}",  # from which `no_real_agent` took the rest
+            "PYTHONPATH": str(ROOT),  # this checkout, whichever is installed
             "TMPDIR": str(temporary),
             **{name: value.replace("{url}", model.url) for name, value in agent.variables.items()},
         }
@@ -47,11 +49,11 @@ class User:
             write(self.home / name, text.replace("{url}", model.url))
         write(self.home / ".config/atoms/config.toml", "automated = true\n")
 
-    def run(self, *command, stdin=""):
+    def run(self, *command, stdin="", variables=None):
         done = subprocess.run(
             command,
             cwd=self.project,
-            env=self.environment,
+            env=self.environment | (variables or {}),
             input=stdin,
             capture_output=True,
             encoding="utf-8",
@@ -63,12 +65,12 @@ class User:
     def atoms(self, *arguments):
         return json.loads(self.run("atoms", *arguments, "--json"))
 
-    def say(self, text, calls=(), resuming=False):
+    def say(self, text, calls=(), resuming=False, flags=(), variables=None):
         """One turn, in which the model makes these calls. Gives the requests that did its work."""
         self.turns += 1
         self.model.script("Noted.", calls)
         arguments = self.agent.resuming if resuming else self.agent.arguments
-        self.run(self.agent.command, *arguments, text)
+        self.run(self.agent.command, *flags, *arguments, text, variables=variables)
         with self.log.open("a") as log:
             log.writelines(json.dumps(each.body) + "\n" for each in self.model.requests)
         requests = [each for each in self.model.requests if each.tools]  # not one for a title

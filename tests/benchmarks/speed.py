@@ -9,7 +9,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from registry import open_registry
+from registry import add_atom, open_registry
+from registry.governance.guarding import add_guard
+from registry.guards.matching import Pattern
 from tests.benchmarks.harness import (
     english_messages,
     row,
@@ -18,11 +20,12 @@ from tests.benchmarks.harness import (
     timed,
     write_transcripts,
 )
-from tests.support import COMMAND, git, repository
+from tests.support import COMMAND, git, repository, write
 
 QUERIES = ("migration", "why do the tests fail after the deploy", "never force push to main")
 DAIMON_ITEMS, ITEMS_A_CHECKPOINT = 2_000, 100
 LARGEST_EXTRACTION = 100_000
+GUARDS = 100
 
 
 class Sized:
@@ -39,8 +42,8 @@ class Sized:
             rules = registry.index.column("SELECT number FROM atoms WHERE class = 'law' LIMIT 30")
         self.run("confirm", *rules)
 
-    def run(self, *arguments):
-        return timed(COMMAND, *arguments, "--registry", self.path, cwd=self._project)
+    def run(self, *arguments, **options):
+        return timed(COMMAND, *arguments, "--registry", self.path, cwd=self._project, **options)
 
 
 def load_daimon(daimon: Path, project: Path) -> None:
@@ -111,6 +114,39 @@ def daily_commands(home: Path, project: Path, daimon: Path, atoms: int, rounds: 
         row(f"`{name}`", f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB")
     index = (large.path / ".git/atoms/index.db").stat().st_size >> 20
     print(f"\nindex: {index} MB; git: {git(large.path, 'count-objects', '-vH').splitlines()[4]}")
+    before_a_tool(home, project, large, rounds)
+
+
+def before_a_tool(home: Path, project: Path, sized: Sized, rounds: int) -> None:
+    """The hook beside `wake-up`, which it may take 0.6 of when no guard matches."""
+    patterns = [Pattern("git commit --amend"), Pattern("gh pr create", ("--draft",))]
+    while len(patterns) < GUARDS:
+        at = len(patterns)
+        patterns += [Pattern(f"git push origin release-{at}"), Pattern(path=f"vendor{at}/**")]
+    with open_registry(sized.path) as registry:
+        for pattern in patterns:
+            rule = add_atom(registry, f"Avoid {pattern}.", "constraint", project=project.name)
+            add_guard(registry, rule.id, pattern)
+    calls = {
+        "`git status`": ("Bash", {"command": "git status"}),
+        "a guard's words in a message": ("Bash", {"command": "git commit -m 'No --amend'"}),
+        "an edit": ("Edit", {"file_path": str(project / "src/app.py")}),
+        "a match": ("Bash", {"command": "git commit --amend"}),
+    }
+
+    def hook(tool, arguments):
+        event = {"cwd": str(project), "tool_name": tool, "tool_input": arguments}
+        with write(home / "event.json", json.dumps(event)).open() as stdin:
+            return sized.run("hook", "PreToolUse", stdin=stdin)
+
+    costs = [
+        (sized.run("wake-up"), *(hook(*call) for call in calls.values())) for _ in range(rounds + 1)
+    ]
+    medians = [median(cost.seconds for cost in each[1:]) for each in zip(*costs, strict=True)]
+    table(f"{sized.atoms:,} atoms, {GUARDS} guards", "median", "against `wake-up`")
+    names = ("`wake-up`", *(f"`hook PreToolUse`, {name}" for name in calls))
+    for name, seconds in zip(names, medians, strict=True):
+        row(name, f"{seconds:.3f} s", f"{seconds / medians[0]:.2f}×")
 
 
 def git_alone(source: Path, home: Path) -> float:

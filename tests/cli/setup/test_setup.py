@@ -2,6 +2,7 @@ import json
 import shlex
 import subprocess
 import tomllib
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from cli.setup.agents import Agent, parts_of
 from cli.setup.changes import changes_for, make
+from cli.setup.inspection import guarding_agents
 from cli.setup.launch import Launch, this_launch
 from cli.setup.toml_part import TomlServer
 from registry import add_atom, open_registry
@@ -124,27 +126,27 @@ def test_what_each_agent_is_given(home, monkeypatch):
         command = f"/opt/old/atoms hook SessionStart --agent {agent} --card work"
         return {"type": "command", key: command, **more}
 
-    all_five = "SessionStart SubagentStart Stop PreCompact SessionEnd"
+    all_six = "SessionStart SubagentStart PreToolUse Stop PreCompact SessionEnd"
     for name, events, first in [
-        ("c/settings.json", all_five, {"hooks": [start("claude-code", timeout=20)]}),
+        ("c/settings.json", all_six, {"hooks": [start("claude-code", timeout=20)]}),
         (
             "x/hooks.json",
-            all_five,
+            all_six,
             {"hooks": [start("codex", timeout=20, additionalContextLimit=0)]},
         ),
         (
             ".gemini/settings.json",
-            "SessionStart AfterAgent SessionEnd",
+            "SessionStart BeforeTool AfterAgent SessionEnd",
             {"hooks": [start("gemini", timeout=20_000)]},
         ),
         (
             ".cursor/hooks.json",
-            "sessionStart stop preCompact sessionEnd",
+            "sessionStart preToolUse stop preCompact sessionEnd",
             start("cursor", timeout=20),
         ),
         (
             "p/hooks/atoms.json",
-            "sessionStart agentStop preCompact sessionEnd",
+            "sessionStart preToolUse agentStop preCompact sessionEnd",
             start("copilot", "bash", timeoutSec=20),
         ),
     ]:
@@ -154,6 +156,24 @@ def test_what_each_agent_is_given(home, monkeypatch):
         assert file.get("version") == (None if "hooks" in first else 1)
     assert set(written) == {f"{at}/skills/atoms/SKILL.md" for at in ("c", ".agents", ".cursor")}
     assert all(text.startswith("---\nname: atoms\n") for text in written.values())
+
+
+@pytest.mark.parametrize("agent", Agent)
+def test_the_hook_before_a_tool_comes_and_goes(agent):
+    set_up(agent, Launch((COMMAND,)))
+    assert guarding_agents() == [agent]
+    assert not changes_for(agent, Launch((COMMAND,)))
+    set_up(agent, Launch(("/gone/atoms",)))
+    assert guarding_agents() == []
+    set_up(agent, None)
+    assert not any("PreToolUse" in text for text in files_in(Path.home()).values())
+
+
+def test_the_hook_before_a_tool_is_for_some_tools_and_cannot_fail(home):
+    set_up(Agent.COPILOT, Launch((str(home / "gone/atoms"),)))
+    [hook] = json.loads((home / ".copilot/hooks/atoms.json").read_text())["hooks"]["preToolUse"]
+    assert "bash" in hook["matcher"].split("|")
+    assert subprocess.run(["sh", "-c", hook["bash"]], capture_output=True).returncode == 0
 
 
 def test_a_shared_skill_goes_with_the_last_agent_that_uses_it(home):
