@@ -155,7 +155,8 @@ def _remote(registry: Registry) -> Results:
 def _guards(path: Path, settings: Settings) -> Results:
     guards = []
     with suppress(AtomsError), open_without_recovery(path, settings) as registry:
-        guards = standing_guards(registry)  # a broken registry has a check of its own
+        # Building an index could take minutes, and a broken registry has a check of its own.
+        guards = standing_guards(registry) if registry.index.path.exists() else []
     if not guards:
         return
     standing = counted(len(guards), "guard")

@@ -164,6 +164,7 @@ def hosts() -> dict[Agent, Host]:
                         "AfterAgent": Hook("Stop", in_milliseconds),
                         "SessionEnd": Hook("SessionEnd", in_milliseconds),
                     },
+                    failure_blocks=True,  # after a turn, it then asks its model again without end
                 ),
                 Skill(at.gemini.parent / ".agents" / "skills"),
             ],

@@ -52,11 +52,6 @@ class Hook(NamedTuple):
     defaults: Mapping[str, Any]  # what it has besides a command
     matcher: str | None = None  # the tools that it runs before
 
-    @property
-    def ending(self) -> str:
-        """Some agents refuse the call if its hook fails, as it would once `atoms` is gone."""
-        return " || true" if self.event == TOOL else ""
-
 
 @dataclass(frozen=True)
 class Hooks:
@@ -65,6 +60,7 @@ class Hooks:
     events: Mapping[str, Hook]  # by the agent's names
     grouped: bool = True  # else an event's hooks are listed bare, in a file with a version
     command_key: str = "command"
+    failure_blocks: bool = False  # at any event, and not only before a tool
     kind: str = "hooks"
     own_file: bool = False
 
@@ -108,8 +104,8 @@ class Hooks:
         return file.text if found else text
 
     def _with_one(self, file: JsonText, event: str, launch: Launch) -> JsonText:
-        name, defaults, matcher = wanted = self.events[event]
-        command = {self.command_key: launch.hook(name, "--agent", self.agent) + wanted.ending}
+        name, defaults, matcher = self.events[event]
+        command = {self.command_key: launch.hook(name, "--agent", self.agent) + self._ending(event)}
         found = [each for each in self.found(file) if each[0][1] == event]
         if not found:
             hook = {"type": "command", **command, **defaults}
@@ -148,8 +144,12 @@ class Hooks:
     def _is_ours(self, event: str, hook: Any) -> bool:
         return isinstance(hook, dict) and runs(self._words(event, hook), "hook")
 
+    def _ending(self, event: str) -> str:
+        """Where a hook that fails would block the agent, as ours do once `atoms` is gone."""
+        return " || true" if self.failure_blocks or self.events[event].event == TOOL else ""
+
     def _words(self, event: str, hook: dict[str, Any]) -> list[str]:
-        command, ending = hook.get(self.command_key), self.events[event].ending
+        command, ending = hook.get(self.command_key), self._ending(event)
         return words_of(command.removesuffix(ending) if isinstance(command, str) else command)
 
 

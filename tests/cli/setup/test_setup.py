@@ -122,8 +122,8 @@ def test_what_each_agent_is_given(home, monkeypatch):
     assert opencode["command"] == BEFORE.server() and opencode["type"] == "local"
     assert '["--card", "work"]' in written.pop("o/opencode/plugins/atoms.js")
 
-    def start(agent, key="command", **more):
-        command = f"/opt/old/atoms hook SessionStart --agent {agent} --card work"
+    def start(agent, key="command", ending="", **more):
+        command = f"/opt/old/atoms hook SessionStart --agent {agent} --card work{ending}"
         return {"type": "command", key: command, **more}
 
     all_six = "SessionStart SubagentStart PreToolUse Stop PreCompact SessionEnd"
@@ -137,7 +137,7 @@ def test_what_each_agent_is_given(home, monkeypatch):
         (
             ".gemini/settings.json",
             "SessionStart BeforeTool AfterAgent SessionEnd",
-            {"hooks": [start("gemini", timeout=20_000)]},
+            {"hooks": [start("gemini", ending=" || true", timeout=20_000)]},
         ),
         (
             ".cursor/hooks.json",
