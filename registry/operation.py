@@ -15,6 +15,7 @@ from registry.records.atom import Atom
 from registry.records.event import Event, EventKind
 from registry.records.ids import atom_id
 from registry.records.run import Run, TurnRecord
+from registry.records.times import timestamp
 from registry.records.vocabulary import Actor
 from registry.store.holdings import Holdings
 from registry.store.memory_edits import commit_hand_edits
@@ -29,7 +30,7 @@ class Operation:
         self.transaction = held
         self.events: list[Event] = []
         self._registry = registry
-        self._at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self._at = timestamp(datetime.now(UTC))
 
     def put(self, record: files.Record) -> None:
         self.transaction.put(files.path_of(record), files.encode(record))

@@ -137,6 +137,7 @@ class TurnMaker:
                 source=session,
                 place=Place(file, session, message.number),
                 said=message.day,
+                at=message.at,
                 project=name,
                 root=root,
                 secrets=len(secrets),

@@ -53,6 +53,7 @@ CREATE TABLE runs (id TEXT PRIMARY KEY, engine TEXT NOT NULL, at TEXT NOT NULL) 
 CREATE TABLE turns (
     key TEXT, engine TEXT, source TEXT NOT NULL, digest TEXT NOT NULL, sketch TEXT,
     project TEXT, message INTEGER,
+    at TEXT,  -- when it was said, where the source tells the time
     PRIMARY KEY (key, engine)
 ) WITHOUT ROWID;
 CREATE INDEX turns_by_digest ON turns (digest);

@@ -40,6 +40,12 @@ def sketches_of(index: Index, keys: Iterable[str]) -> dict[str, str]:
     return dict(index.rows(sql, among(keys)))
 
 
+def times_said(index: Index, keys: Iterable[str]) -> dict[str, str]:
+    """Of the turns whose source tells the time."""
+    sql = f"SELECT key, at FROM turns WHERE key {AMONG} AND at IS NOT NULL"
+    return dict(index.rows(sql, among(keys)))
+
+
 def rare_digests(index: Index, sources: Iterable[str], most: int) -> list[tuple[str, str]]:
     """The digests of these sources that at most so many hold, each with every source that does."""
     return index.rows(

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
+from registry.records.times import timestamp
+
 
 class Speaker(StrEnum):
     OPERATOR = "operator"
@@ -35,6 +37,15 @@ class Message:
         try:
             return datetime.fromisoformat(self.time or "").date().isoformat()
         except ValueError:
+            return None
+
+    @property
+    def at(self) -> str | None:
+        """None without a zone, since the time could then be set against no other."""
+        try:
+            time = datetime.fromisoformat(self.time or "")
+            return timestamp(time) if time.tzinfo else None
+        except (ValueError, OverflowError):
             return None
 
 

@@ -39,6 +39,7 @@ class TurnRecord:
     root: str | None
     dropped: tuple[Fragment, ...]
     said: str | None = None
+    at: str | None = None
     automated: bool = False
 
     @classmethod
@@ -54,6 +55,7 @@ class TurnRecord:
             project=turn.project,
             root=turn.root,
             said=turn.said,
+            at=turn.at,
             automated=turn.automated,
             dropped=tuple(
                 Fragment(span.of(turn.text)[:KEPT_OF_A_DROP], reason, turn.place, span)
@@ -68,6 +70,7 @@ class TurnRecord:
             "project": self.project,
             "root": self.root,
             "said": self.said,
+            "at": self.at,
             "automated": self.automated,
             "dropped": [
                 {"text": fragment.text, "reason": fragment.reason, "span": list(fragment.span)}
@@ -94,6 +97,7 @@ class TurnRecord:
             project=data.get("project"),
             root=data.get("root"),
             said=data.get("said"),
+            at=data.get("at"),
             automated=data.get("automated", False),
             dropped=tuple(
                 Fragment(drop["text"], drop["reason"], place, Span(*drop["span"]))

@@ -101,6 +101,7 @@ class Turn:
     aliases: tuple[str, ...] = ()  # its keys when it is read from another format
     former_keys: tuple[str, ...] = ()  # under weaker masking: never stored, as they hash a secret
     said: str | None = None  # an ISO date
+    at: str | None = None  # the time, in UTC
     project: str | None = None
     root: str | None = None  # the folder of the project's repository, where one was found
     scope: Scope = Scope.TASK  # of an atom whose own words do not tell
