@@ -21,6 +21,7 @@ COMMANDS = {
     ),
     "recurrence": ("Govern", ("candidates", "conflicts", "judge")),
     "elevate": ("Govern", ("elevate", "surface")),
+    "rules": ("Govern", ("rules",)),
     "review": ("Govern", ("review", "report")),
     "guard": ("Govern", ("guard",)),
     "projects": ("Govern", ("project",)),

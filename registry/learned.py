@@ -8,7 +8,7 @@ from typing import Any
 from registry.index.atoms import atoms_beside, ever_elevated, numbers_in_projects
 from registry.index.database import Index
 from registry.index.events import acted_on, events_of_kind, undone_atoms
-from registry.records.atom import Atom, paths_of_rule, with_paths
+from registry.records.atom import Atom, line_of, paths_of_rule, with_paths
 from registry.records.event import Event, EventKind
 from registry.records.vocabulary import RULE_CLASSES, Actor, AtomClass, Scope
 
@@ -84,7 +84,7 @@ class _Fates:
         names: dict[str, list[str]] = defaultdict(list)
         first_in: dict[int, str] = {}
         for name, numbers in quotes.items():
-            own = {self._line(number)[-1].minted for number in numbers if number in self._kin}
+            own = {line_of(self._kin, n)[-1].minted for n in numbers if n in self._kin}
             shared = Counter(first_in[number] for number in sorted(own) if number in first_in)
             first = next((other for other, n in shared.most_common(1) if 2 * n >= len(own)), name)
             names[first].append(name)
@@ -117,7 +117,7 @@ class _Fates:
         )
 
     def _own_lines(self, numbers: list[int]) -> list[list[Atom]]:
-        lines = [self._line(number) for number in numbers if number in self._kin]
+        lines = [line_of(self._kin, number) for number in numbers if number in self._kin]
         longest = {line[-1].minted: line for line in sorted(lines, key=len)}
         ends = dict.fromkeys(line[-1].minted for line in lines)
         lines = [longest[end] for end in ends if end not in self._taken]
@@ -132,13 +132,6 @@ class _Fates:
         return any(
             atom.number in self._acted_on or atom.number in self._raised for atom in line
         ) or (line[-1] is not line[0] and line[-1].by != Actor.ENGINE)
-
-    def _line(self, number: int) -> list[Atom]:
-        """An atom, and each that took its place in turn."""
-        line = [self._kin[number]]
-        while (heir := self._kin.get(line[-1].superseded_by or 0)) and heir not in line:
-            line.append(heir)
-        return line
 
 
 def _stands(atom: Atom) -> bool:

@@ -20,6 +20,7 @@ _LASTING = (
     f"AND NOT overruled AND project {AMONG} AND number NOT {AMONG}"
 )
 _ELEVATED = "state = 'ELEVATED'"
+_NOT_WITHDRAWN = "status NOT GLOB 'SUPERSEDED*' AND status != 'RETRACTED'"
 _GUESSABLE = f"class = 'directive' OR guessed AND class {AMONG}"
 _MOST_ROWS = 1 << 62
 
@@ -159,7 +160,7 @@ def numbers_in_projects(index: Index, numbers: Iterable[int], names: Iterable[st
 
 
 def atoms_not_withdrawn(index: Index) -> list[Atom]:
-    return _atoms(index, "status NOT GLOB 'SUPERSEDED*' AND status != 'RETRACTED'")
+    return _atoms(index, _NOT_WITHDRAWN)
 
 
 def atoms_as_written(index: Index, turns: Iterable[str]) -> list[Atom]:
@@ -171,6 +172,18 @@ def atoms_as_written(index: Index, turns: Iterable[str]) -> list[Atom]:
 def texts_of(index: Index, numbers: Iterable[int]) -> dict[int, str]:
     sql = f"SELECT number, {TEXT} FROM atoms WHERE number {AMONG}"
     return dict(index.rows(sql, among(numbers)))
+
+
+def latest_said(
+    index: Index, projects: Collection[str] | None, limit: int
+) -> list[tuple[int, str]]:
+    """The number and text of the atoms that were said last, less the withdrawn."""
+    latest = (
+        f"SELECT number FROM atoms WHERE {_NOT_WITHDRAWN} AND NOT {_ELEVATED} "
+        f"AND (? OR project {AMONG}) ORDER BY captured DESC, number DESC LIMIT ?"
+    )
+    sql = f"SELECT number, {TEXT} FROM atoms WHERE number IN ({latest})"
+    return index.rows(sql, projects is None, among(projects or ()), limit)
 
 
 def days_said(index: Index, numbers: Iterable[int]) -> list[str]:

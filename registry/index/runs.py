@@ -30,6 +30,11 @@ def days_decided(index: Index, numbers: Iterable[int]) -> dict[int, str]:
     )
 
 
+def times_minted(index: Index, numbers: Iterable[int]) -> dict[int, str]:
+    sql = f"SELECT number, at FROM atoms JOIN runs ON run = id WHERE number {AMONG}"
+    return dict(index.rows(sql, among(numbers)))
+
+
 def confirmed_or_edited(index: Index, numbers: Iterable[int]) -> list[int]:
     return index.column(
         f"SELECT number FROM atoms JOIN runs ON run = id WHERE number {AMONG} "

@@ -1,6 +1,6 @@
 """An atom: one intent, with the words and the place that it came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -138,6 +138,14 @@ class Atom:
             origin=data.get("origin"),
             note=data.get("note"),
         )
+
+
+def line_of(kin: Mapping[int, Atom], number: int) -> list[Atom]:
+    """An atom, and each that took its place in turn."""
+    line = [kin[number]]
+    while (heir := kin.get(line[-1].superseded_by or 0)) and heir not in line:
+        line.append(heir)
+    return line
 
 
 def with_paths(text: str, paths: Sequence[str]) -> str:

@@ -1,0 +1,97 @@
+"""What is said of each rule, and the commands that deal with it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cli.review import steps
+from cli.terminal import counted
+from registry.records.vocabulary import EVERYWHERE, RULE_CLASSES, AtomClass
+from registry.rulebook.page import Need, Rule
+from registry.text.showing import clipped
+
+_SHOWN_OF_A_RIVAL = 120
+_SURFACE = "AGENTS.md"
+
+
+class Section(NamedTuple):
+    title: str
+    advice: str = ""
+
+
+SECTIONS = {
+    Need.UNWRITTEN: Section(
+        "Said, and not written down", "`atoms review` lets you reword or reject each one first."
+    ),
+    Need.REPEATED: Section(
+        "Written, and still being said",
+        "Words alone have not held. Where a rule is about a command or a path, a guard can.",
+    ),
+    Need.CONTRADICTED: Section("Contradicted"),
+    Need.QUIET: Section(
+        "Not heard for months",
+        "Silence may mean that a rule works. Retract one only if it no longer holds.",
+    ),
+    Need.NONE: Section("Nothing to do"),
+}
+
+
+def facts(rule: Rule) -> Iterator[str]:
+    yield _how_often(rule)
+    if EVERYWHERE in rule.group.projects:
+        yield "for every project"
+    yield f"in {rule.where.line}" if rule.where.line else "in no file"
+    if rule.adoption:
+        again = f"said {_times(rule.since)} since" if rule.since else "not said since"
+        yield f"{rule.adoption.act} {rule.adoption.day}, {again}"
+    elif rule.where.line:
+        yield "git does not tell since when"
+
+
+def objections(rule: Rule) -> Iterator[str]:
+    for rival in rule.rivals:
+        yield f"Against it, on {rival.captured}: {clipped(rival.told, _SHOWN_OF_A_RIVAL)}"
+    if line := rule.where.contradicted_at:
+        yield f"Against it, in {line}: {clipped(line.text, _SHOWN_OF_A_RIVAL)}"
+
+
+def commands(rule: Rule) -> Iterator[tuple[str, str]]:
+    """Each with what it is for."""
+    group = rule.group
+    standing = [a for a in group.atoms if a.is_open and (a.evidence or not group.is_elevated)]
+    match rule.need:
+        case Need.UNWRITTEN if group.is_elevated:
+            yield "write it", f"atoms surface {_SURFACE}"
+        case Need.UNWRITTEN:
+            yield "write it", f"{_elevating(rule)} --surface {_SURFACE}"
+        case Need.REPEATED:
+            yield "guard it", f"atoms guard add {group.head.minted} --command WORDS"
+        case Need.CONTRADICTED if rule.rivals:
+            yield "settle it", "atoms review"
+        case Need.CONTRADICTED:
+            yield "edit that line, or", steps.retract(standing).command
+        case Need.QUIET:
+            yield "keep it", steps.confirm(standing[:1]).command
+            yield "drop it", steps.retract(standing).command
+
+
+def _elevating(rule: Rule) -> str:
+    """Of what `elevate` takes: open rules, and directives even if they were done."""
+    atoms = [
+        atom
+        for atom in (*rule.group.atoms, *rule.group.echoes)
+        if atom.kind == AtomClass.DIRECTIVE or (atom.is_open and atom.kind in RULE_CLASSES)
+    ]
+    habit = any(atom.kind == AtomClass.DIRECTIVE for atom in atoms)
+    reworded = rule.group.is_decided and not rule.group.learned
+    return steps.elevate(atoms, habit=habit, text=rule.group.text if reworded else None).command
+
+
+def _how_often(rule: Rule) -> str:
+    if not rule.sayings:
+        return "never said"
+    first, last = min(saying.atom.captured for saying in rule.sayings), rule.last_said
+    return f"said {_times(len(rule.sayings))}, {first}" + f" to {last}" * (first != last)
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count) or counted(count, "time")

@@ -1,0 +1,162 @@
+"""Each rule with how it is holding, those that need a person first."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from registry.handle import Registry
+from registry.index.atoms import totals_by_project
+from registry.index.database import Index
+from registry.index.events import merged_names
+from registry.projects.current import named_project
+from registry.records.atom import Atom, with_paths
+from registry.records.vocabulary import EVERYWHERE, State
+from registry.recurrence.conflicts import find_conflicts
+from registry.recurrence.independence import Sources
+from registry.recurrence.pool import GUESSES_REVIEWED, pool_of
+from registry.rulebook.gathering import Group, gather_rules
+from registry.rulebook.places import Places, Whereabouts, is_rule_file_line
+from registry.rulebook.timing import Act, Adoption, Clock, Moment
+
+# In days before the project's last conversation: one that lies idle says nothing of its rules.
+LATELY, LONG_AGO = 30, 90
+
+
+class Need(StrEnum):
+    """In the order of the page."""
+
+    UNWRITTEN = "unwritten"
+    REPEATED = "repeated"
+    CONTRADICTED = "contradicted"
+    QUIET = "quiet"
+    NONE = "none"
+
+
+class Saying(NamedTuple):
+    """One independent source."""
+
+    atom: Atom  # where it said the rule last
+    is_since: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rule:
+    group: Group
+    sayings: Sequence[Saying]  # the earliest first
+    adoption: Adoption | None
+    where: Whereabouts
+    rivals: Sequence[Atom]
+    idle: int  # days from when it was last said or decided on, to the last conversation
+
+    @property
+    def text(self) -> str:
+        return with_paths(self.group.text, self.group.paths)
+
+    @property
+    def since(self) -> int:
+        return sum(saying.is_since for saying in self.sayings)
+
+    @property
+    def last_said(self) -> str:
+        return max((saying.atom.captured for saying in self.sayings), default="")
+
+    @property
+    def need(self) -> Need:
+        if self.rivals or self.where.contradicted_at:
+            return Need.CONTRADICTED
+        # What was said once and kept is told at wake-up, and is in a file only by choice.
+        if not self.where.line and (self.group.is_elevated or len(self.sayings) > 1):
+            return Need.UNWRITTEN
+        if self.since and self.idle <= LATELY:
+            return Need.REPEATED
+        return Need.QUIET if self.idle > LONG_AGO else Need.NONE
+
+    def to_json(self) -> dict[str, Any]:
+        line = self.where.line
+        return {
+            "text": self.group.text,
+            "atoms": [atom.id for atom in (*self.group.atoms, *self.group.echoes)],
+            "count": len(self.sayings),
+            "written": line and {"file": line.file, "line": line.line},
+            "since": self.since,
+            "adopted": self.adoption and self.adoption.day,
+            "last": self.last_said or None,
+            "need": self.need.value,
+        }
+
+
+def rules_of(registry: Registry, project: str | None) -> list[Rule]:
+    """Those of a project and those for everywhere; without a project, all."""
+    index = registry.index
+    pool = pool_of(index, project, most_guesses=GUESSES_REVIEWED)
+    if not (groups := gather_rules(index, pool, project)):
+        return []
+    atoms = [atom for group in groups for atom in (*group.atoms, *group.echoes)]
+    clock, sources, last_active = Clock(index, atoms), Sources(index, atoms), _last_active(index)
+    places = cache(partial(Places, registry))
+    here = project and named_project(index, project).name
+    rivals = defaultdict(list)
+    for conflict in find_conflicts(registry, project=project, pool=pool):
+        for ours, theirs in (conflict.atoms, conflict.atoms[::-1]):
+            rivals[ours.minted].append(theirs)
+
+    def rule_of(group: Group) -> Rule:
+        where = places(here or group.head.project).of(group)
+        decisions = list(clock.decisions(group.atoms))
+        if where.entered:
+            decisions.append(Adoption(Moment(where.entered), Act.WRITTEN))
+        adoption = min(decisions, key=lambda each: each.moment, default=None)
+        members = [*group.atoms, *group.echoes]
+        said = (a for a in members if a.state != State.ELEVATED and not is_rule_file_line(a))
+        sayings = [_saying(part, clock, adoption) for part in sources.parted(said)]
+        heard = [*(each.atom.captured for each in sayings), *(each.day for each in decisions)]
+        active = max(last_active.get(name, "") for name in group.projects)
+        return Rule(
+            group=group,
+            sayings=sorted(sayings, key=lambda saying: clock.said(saying.atom)),
+            adoption=adoption,
+            where=where,
+            rivals=[*dict.fromkeys(rival for atom in members for rival in rivals[atom.minted])],
+            idle=_days_between(max(heard, default=active), active),
+        )
+
+    return _in_order(rule for rule in map(rule_of, groups) if _is_shown(rule))
+
+
+def _saying(part: list[Atom], clock: Clock, adoption: Adoption | None) -> Saying:
+    """A copy or a paste of the first source is never a later saying."""
+    own = [atom for atom in part if atom.source == part[0].source]
+    later = [atom for atom in own if adoption and clock.is_after(atom, adoption)]
+    return Saying(max(later or own, key=clock.said), bool(later))
+
+
+def _is_shown(rule: Rule) -> bool:
+    """A line of a rule file, and one conversation, are enough to recur."""
+    return rule.group.is_decided or len(rule.sayings) + bool(rule.where.line) > 1
+
+
+def _in_order(rules: Iterable[Rule]) -> list[Rule]:
+    def weight(rule: Rule) -> tuple[int, int, int, str]:
+        return -list(Need).index(rule.need), rule.since, len(rule.sayings), rule.last_said
+
+    return sorted(rules, key=weight, reverse=True)
+
+
+def _last_active(index: Index) -> dict[str | None, str]:
+    days: dict[str | None, str] = {}
+    renamed = merged_names(index)
+    for stored, _, day in totals_by_project(index):
+        for name in (renamed.get(stored or "", stored), EVERYWHERE):
+            days[name] = max(day, days.get(name, ""))
+    return days
+
+
+def _days_between(first: str, last: str) -> int:
+    try:
+        return (date.fromisoformat(last) - date.fromisoformat(first)).days
+    except ValueError:  # the schema holds a date to its shape only
+        return 0
