@@ -58,7 +58,7 @@ def report(
     project: options.Project = None,
     run: options.RunFilter = None,
 ) -> None:
-    """Write one self-contained HTML page of the turns, their atoms and the elevated rules."""
+    """Write one self-contained HTML page of the rules, the turns and their atoms."""
     from cli.report.contents import gather
     from cli.report.page import check_replaceable, write_page
 

@@ -6,13 +6,15 @@ from datetime import date
 from typing import Any
 
 from cli.render import project_name
+from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections
 from registry.audit.readings import ReadTurn, read_turns
 from registry.handle import Registry
 from registry.index.atoms import Filter, numbers_matching
-from registry.queries import Selection, get_atoms, list_atoms, live_numbers
+from registry.queries import live_numbers
 from registry.records.atom import Atom
 from registry.records.run import KEPT_OF_A_DROP, Fragment
 from registry.records.vocabulary import AtomClass, State, Status
+from registry.rulebook.page import Rule, rules_of
 from registry.text.showing import visible
 
 
@@ -20,8 +22,7 @@ from registry.text.showing import visible
 class Contents:
     caption: str
     turns: Sequence[ReadTurn]
-    rules: Sequence[Atom]
-    evidence: dict[int, Atom]
+    rules: Sequence[Rule]
     lapsed: frozenset[int]
 
     def counts(self) -> dict[str, int]:
@@ -31,7 +32,7 @@ class Contents:
             "turns": len(self.turns),
             "atoms": atoms,
             "dropped": len(parts) - atoms,
-            "rules": len(self.rules),
+            "rules": sum(rule.group.is_elevated for rule in self.rules),
         }
 
     def to_json(self) -> dict[str, Any]:
@@ -42,7 +43,8 @@ class Contents:
                 [visible(str(turn.place)), turn.day, _project(turn), [*map(self._part, turn.parts)]]
                 for turn in self.turns
             ],
-            "rules": [[self._part(rule), self._quotes(rule)] for rule in self.rules],
+            "rules": [*map(self._rule, self.rules)],
+            "sections": SECTIONS,
         }
 
     def _part(self, part: Atom | Fragment) -> list[Any]:
@@ -56,28 +58,34 @@ class Contents:
         words = map(visible, (part.told, raw, part.note or ""))
         return [part.id, part.kind, status, part.scope, _project(part), marks, *words]
 
-    def _quotes(self, rule: Atom) -> list[list[str | None]]:
-        found = [self.evidence[number] for number in rule.evidence]
-        return [
-            [atom.id, atom.captured, visible(str(atom.place)), visible(atom.raw)]
-            for atom in sorted(found, key=lambda atom: atom.captured)
-        ]
+    def _rule(self, rule: Rule) -> dict[str, Any]:
+        return {
+            "head": self._part(rule.group.head),
+            "text": visible(rule.text),
+            "need": rule.need,
+            "remarks": [*map(visible, facts(rule))],
+            "guards": [*map(visible, guard_notes(rule))],
+            "objections": [*map(visible, objections(rule))],
+            "commands": [[purpose, visible(command)] for purpose, command in commands(rule)],
+            "adopted": rule.adoption and rule.adoption.day,
+            "quotes": [
+                [atom.id, atom.captured, visible(str(atom.place)), visible(atom.raw), is_since]
+                for atom, is_since in rule.sayings
+            ],
+        }
 
 
 def gather(registry: Registry, *, project: str | None, run: str | None) -> Contents:
     head = registry.folder.require_head()
     turns = read_turns(registry, project=project, run=run)
-    shown = {part.minted for turn in turns for part in turn.parts if isinstance(part, Atom)}
-    standing = Selection(state=State.ELEVATED, status=Status.OPEN)
-    rules = list_atoms(registry, standing)
-    if project or run:
-        own = [] if run else list_atoms(registry, Selection(state=State.ELEVATED, project=project))
-        rules = [rule for rule in rules if rule in own or shown.intersection(rule.evidence)]
-    evidence = get_atoms(registry, (number for rule in rules for number in rule.evidence))
+    rules = rules_of(registry, project)
+    if run:
+        shown = {part.minted for turn in turns for part in turn.parts if isinstance(part, Atom)}
+        rules = [rule for rule in rules if any(a.minted in shown for a in rule.group.members)]
     lapsed = numbers_matching(registry.index, Filter(status=Status.OPEN)) - live_numbers(registry)
-    facts = (project and f"project {project}", run and f"run {run}", f"commit {head[:10]}")
-    caption = " · ".join([*filter(None, facts), date.today().isoformat()])
-    return Contents(caption, turns, rules, {a.minted: a for a in evidence}, frozenset(lapsed))
+    about = (project and f"project {project}", run and f"run {run}", f"commit {head[:10]}")
+    caption = " · ".join([*filter(None, about), date.today().isoformat()])
+    return Contents(caption, turns, rules, frozenset(lapsed))
 
 
 def _project(owner: Atom | ReadTurn) -> str:

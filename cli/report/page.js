@@ -1,11 +1,12 @@
 const TURNS_A_PAGE = 50;
-const RULES_A_PAGE = 10;
+const RULES_A_PAGE = 25;
 const DROPPED = "dropped";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("filters");
 const data = JSON.parse(byId("data").textContent);
 const chosenClasses = new Set();
+let rulesDrawn;
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const searchable = (text) => text.normalize("NFKC").toLowerCase();
@@ -27,13 +28,23 @@ const turns = data.turns.map(([place, day, project, parts]) => ({
   ),
 }));
 
-const rules = data.rules.map(([row, quotes]) => ({ ...atomOf(row), quotes }));
+const rules = data.rules.map((rule) => ({ ...atomOf(rule.head), raw: "", ...rule }));
+
+const quoted = new Set(rules.flatMap((rule) => rule.quotes.map(([id]) => id)));
+const turnOf = new Map();
+turns.forEach((turn, at) => {
+  turn.anchor = `turn-${at}`;
+  for (const { id } of turn.parts) if (quoted.has(id)) turnOf.set(id, turn);
+});
+
+const period = periodOf(rules, turns);
 
 // Filtering
 
 function wordsOf(part) {
   const { id, reason, text, raw, note, place, quotes = [] } = part;
-  return (part.words ??= searchable([id, reason, text, raw, note, place, ...quotes].join("\n")));
+  const quoting = quotes.flatMap((quote) => quote.slice(0, -1));
+  return (part.words ??= searchable([id, reason, text, raw, note, place, ...quoting].join("\n")));
 }
 
 function hasStatus(part, wanted) {
@@ -116,18 +127,22 @@ function turnNode(turn) {
   const shown = turn.parts.filter((part) => part.matches || hasStatus(part, "current"));
   const list = element("ol");
   for (const part of shown) list.append(partNode(part, turn));
-  return element("article", "turn", facts(turn.day, turn.project, turn.place), list);
+  const node = element("article", "turn", facts(turn.day, turn.project, turn.place), list);
+  return Object.assign(node, { id: turn.anchor });
 }
 
-function ruleNode(rule) {
-  const summary = element("summary", "", counted(rule.quotes.length, "quote"));
-  const evidence = element("details", "", summary);
-  for (const [id, day, place, raw] of rule.quotes) {
-    evidence.append(element("blockquote", "", said("raw", raw), facts(day, id, place)));
-  }
-  evidence.open = rule.quotes.length <= 3;
-  const about = facts(element("span", "kind", rule.kind), rule.project, rule.id);
-  return element("article", `rule ${rule.kind}`, about, said("text", rule.text), evidence);
+/** A link to an atom's turn, if the report has it. The turn is drawn before the browser follows. */
+function toTurn(id, className, ...children) {
+  const turn = turnOf.get(id);
+  if (!turn) return element("span", className, ...children);
+  const onclick = () => {
+    if (!turn.parts.find((part) => part.id === id).matches) {
+      form.reset();
+      chosenClasses.clear();
+    }
+    redraw(turn);
+  };
+  return Object.assign(element("a", className, ...children), { href: `#${turn.anchor}`, onclick });
 }
 
 /** Only one page of the items is ever in the document. */
@@ -143,7 +158,7 @@ function paged(holder, items, size, draw, ifEmpty, start = 0) {
     return node;
   };
   const [from, to, all] = [start + 1, end, items.length].map((n) => n.toLocaleString("en"));
-  holder.replaceChildren(...items.slice(start, end).map(draw));
+  holder.replaceChildren(...items.slice(start, end).flatMap(draw));
   if (!items.length) holder.append(element("p", "empty", ifEmpty));
   if (items.length > size) {
     const range = element("span", "", `${from}–${to} of ${all}`);
@@ -151,14 +166,14 @@ function paged(holder, items, size, draw, ifEmpty, start = 0) {
   }
 }
 
-function redraw() {
+function redraw(wantedTurn) {
   const passes = currentFilter();
   const found = tally(passes);
   const standing = rules.filter((rule) => passes(rule) && ofChosenClass(rule));
   byId("totals").textContent = [
+    counted(standing.length, "rule"),
     `${counted(found.atoms, "atom")} in ${counted(found.turns.length, "turn")}`,
     counted(found.dropped, "dropped fragment"),
-    counted(standing.length, "elevated rule"),
   ].join(" · ");
   for (const button of byId("classes").children) {
     button.ariaPressed = chosenClasses.has(button.value);
@@ -168,8 +183,14 @@ function redraw() {
   byId("unit").textContent = `by ${unit}`;
   byId("chart").replaceChildren(...nodes);
   const noRules = rules.length ? "No rule matches." : "None yet: atoms review proposes some.";
-  paged(byId("rules"), standing, RULES_A_PAGE, ruleNode, noRules);
-  paged(byId("turns"), found.turns, TURNS_A_PAGE, turnNode, "No turn matches.");
+  // A link to a turn leaves the rules at their page, for the way back.
+  if (!wantedTurn || standing.length !== rulesDrawn) {
+    paged(byId("rules"), standing, RULES_A_PAGE, ruleNodes, noRules);
+    rulesDrawn = standing.length;
+  }
+  const at = Math.max(0, found.turns.indexOf(wantedTurn));
+  const start = at - (at % TURNS_A_PAGE);
+  paged(byId("turns"), found.turns, TURNS_A_PAGE, turnNode, "No turn matches.", start);
 }
 
 // Setting up
@@ -189,6 +210,6 @@ for (const turn of turns) for (const part of turn.parts) projects.add(part.proje
 for (const name of [...projects].sort()) form.elements.project.add(new Option(name, name));
 
 byId("caption").textContent = data.caption;
-form.oninput = redraw;
+form.oninput = () => redraw();
 form.onsubmit = (event) => event.preventDefault();
 redraw();

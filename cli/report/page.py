@@ -12,6 +12,7 @@ from registry.errors import Refused
 from registry.files import replace_keeping_mode
 
 _SIGNATURE = b'<meta name="generator" content="atoms report">'
+_SCRIPTS = ("chart.js", "rules.js", "page.js")
 _OPENING = 256  # bytes, within which a report has its signature
 
 
@@ -28,7 +29,7 @@ def check_replaceable(file: Path) -> None:
 
 
 def write_page(file: Path, data: dict[str, Any]) -> None:
-    style, script = _asset("style.css"), _asset("chart.js") + _asset("page.js")
+    style, script = _asset("style.css"), "".join(map(_asset, _SCRIPTS))
     # Without "<", no text can close the element that holds it, or open a comment there.
     inert = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     page = Template(_asset("page.html")).substitute(

@@ -7,7 +7,7 @@ from shutil import get_terminal_size
 from cli.render import project_name
 from cli.review.lines import wrapped
 from cli.review.printing import what_learn_would_add
-from cli.rules.wording import SECTIONS, commands, facts, objections
+from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections
 from cli.terminal import counted, styled
 from registry.handle import Registry
 from registry.projects.current import named_project
@@ -52,8 +52,8 @@ def _rule_lines(rule: Rule) -> Iterator[str]:
     yield from _filled(" · ".join(facts(rule)), "    ")
     if rule.need == Need.REPEATED:
         yield from _filled(f"Last: “{rule.sayings[-1].atom.raw}”", "    ", most=2)
-    for objection in objections(rule):
-        yield from _filled(objection, "    ")
+    for note in (*guard_notes(rule), *objections(rule)):
+        yield from _filled(note, "    ")
     for purpose, command in commands(rule):  # never wrapped, so that it can be copied
         yield styled(f"    {purpose}: {one_line(command)}", "dim")
 

@@ -47,6 +47,12 @@ def facts(rule: Rule) -> Iterator[str]:
         yield "git does not tell since when"
 
 
+def guard_notes(rule: Rule) -> Iterator[str]:
+    for guard, fired in rule.guards:
+        firings = f"fired {_times(fired.times)}, last on {fired.last}" if fired else "has not fired"
+        yield f"Guard {guard.id}: {guard.action} on {guard.pattern} · {firings}"
+
+
 def objections(rule: Rule) -> Iterator[str]:
     for rival in rule.rivals:
         yield f"Against it, on {rival.captured}: {clipped(rival.told, _SHOWN_OF_A_RIVAL)}"
@@ -63,6 +69,8 @@ def commands(rule: Rule) -> Iterator[tuple[str, str]]:
             yield "write it", f"atoms surface {_SURFACE}"
         case Need.UNWRITTEN:
             yield "write it", f"{_elevating(rule)} --surface {_SURFACE}"
+        case Need.REPEATED if rule.guards:
+            yield "see what its guard catches", f"atoms guard replay {rule.guards[0][0].id}"
         case Need.REPEATED:
             yield "guard it", f"atoms guard add {group.head.minted} --command WORDS"
         case Need.CONTRADICTED if rule.rivals:
@@ -78,7 +86,7 @@ def _elevating(rule: Rule) -> str:
     """Of what `elevate` takes: open rules, and directives even if they were done."""
     atoms = [
         atom
-        for atom in (*rule.group.atoms, *rule.group.echoes)
+        for atom in rule.group.members
         if atom.kind == AtomClass.DIRECTIVE or (atom.is_open and atom.kind in RULE_CLASSES)
     ]
     habit = any(atom.kind == AtomClass.DIRECTIVE for atom in atoms)

@@ -19,7 +19,7 @@ from registry.index.events import events_of_kind, undone_atoms
 from registry.learned import LearnedRule, learned_rules
 from registry.records.atom import Atom, line_of, paths_of_rule
 from registry.records.event import EventKind
-from registry.records.vocabulary import EVERYWHERE, State, Status
+from registry.records.vocabulary import EVERYWHERE, AtomClass, State, Status
 from registry.recurrence.candidates import Candidate, CandidateKind, Repeats
 from registry.recurrence.comparison import SUBSTANCE, Gist, compare, gist_of, says_the_same
 from registry.recurrence.pool import Pool
@@ -42,6 +42,10 @@ class Group:
     @property
     def head(self) -> Atom:
         return self.atoms[0]
+
+    @property
+    def members(self) -> list[Atom]:
+        return [*self.atoms, *self.echoes]
 
     @property
     def is_elevated(self) -> bool:
@@ -70,8 +74,8 @@ class Group:
         return in_project and paths_meet(self.paths, atom.paths)
 
 
-def gather_rules(index: Index, pool: Pool, project: str | None) -> list[Group]:
-    """The elevated, confirmed and learned rules, and those that review offers as recurring."""
+def gather_rules(index: Index, pool: Pool, project: str | None, guarded: Iterable[int]) -> list[Group]:
+    """The elevated, confirmed, guarded and learned rules, and what review offers as recurring."""
     wanted, learned = concerning(index, project), learned_rules(index)
     elevated = elevated_rules(index)
     book = _Book(index, _turned_down(index, learned, elevated))
@@ -91,7 +95,7 @@ def gather_rules(index: Index, pool: Pool, project: str | None) -> list[Group]:
         else:
             for group in _as_kept(candidate, kept_by):
                 book.add(group)
-    for atom in confirmed_rules(index):
+    for atom in (*confirmed_rules(index), *atoms_numbered(index, guarded)):
         book.add(Group(atom.text, [atom]))
 
     groups = [g for g in book.groups if wanted([g.head] if g.is_decided else g.atoms)]
@@ -137,9 +141,11 @@ class _Book:
 
     def listen(self, texts: dict[int, str]) -> None:
         """Give each of these atoms to the rule that it is closest to, if it is close to any."""
-        close = {n: found for n, text in texts.items() if (found := self._saying(text, _MOST))}
+        close = [number for number, text in texts.items() if self._saying(text, _MOST)]
         for atom in filter(self._is_free, atoms_numbered(self._index, close)):
-            if group := next((g for g in close[atom.minted] if self._admits(g, atom)), None):
+            asks = atom.kind == AtomClass.QUESTION  # one on a rule's topic is seldom the rule
+            alike = self._saying(atom.text, _NEARLY_ALL if asks else _MOST)
+            if group := next((g for g in alike if self._admits(g, atom)), None):
                 self._hear(group, atom)
 
     def _hear(self, group: Group, atom: Atom) -> None:

@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from registry.guards.firings import Firings, firing_counts
+from registry.guards.standing import Guard, standing_guards
 from registry.handle import Registry
 from registry.index.atoms import totals_by_project
 from registry.index.database import Index
@@ -50,6 +52,7 @@ class Rule:
     adoption: Adoption | None
     where: Whereabouts
     rivals: Sequence[Atom]
+    guards: Sequence[tuple[Guard, Firings | None]]
     idle: int  # days from when it was last said or decided on, to the last conversation
 
     @property
@@ -73,19 +76,24 @@ class Rule:
             return Need.UNWRITTEN
         if self.since and self.idle <= LATELY:
             return Need.REPEATED
-        return Need.QUIET if self.idle > LONG_AGO else Need.NONE
+        is_at_work = any(fired for _, fired in self.guards)
+        return Need.QUIET if self.idle > LONG_AGO and not is_at_work else Need.NONE
 
     def to_json(self) -> dict[str, Any]:
         line = self.where.line
         return {
             "text": self.group.text,
-            "atoms": [atom.id for atom in (*self.group.atoms, *self.group.echoes)],
+            "atoms": [atom.id for atom in self.group.members],
             "count": len(self.sayings),
             "written": line and {"file": line.file, "line": line.line},
             "since": self.since,
             "adopted": self.adoption and self.adoption.day,
             "last": self.last_said or None,
             "need": self.need.value,
+            "guards": [
+                {"id": guard.id, "fired": fired.times if fired else 0}
+                for guard, fired in self.guards
+            ],
         }
 
 
@@ -93,9 +101,10 @@ def rules_of(registry: Registry, project: str | None) -> list[Rule]:
     """Those of a project and those for everywhere; without a project, all."""
     index = registry.index
     pool = pool_of(index, project, most_guesses=GUESSES_REVIEWED)
-    if not (groups := gather_rules(index, pool, project)):
+    guards, fired = standing_guards(registry), firing_counts(registry)
+    if not (groups := gather_rules(index, pool, project, (guard.rule for guard in guards))):
         return []
-    atoms = [atom for group in groups for atom in (*group.atoms, *group.echoes)]
+    atoms = [atom for group in groups for atom in group.members]
     clock, sources, last_active = Clock(index, atoms), Sources(index, atoms), _last_active(index)
     places = cache(partial(Places, registry))
     here = project and named_project(index, project).name
@@ -110,17 +119,18 @@ def rules_of(registry: Registry, project: str | None) -> list[Rule]:
         if where.entered:
             decisions.append(Adoption(Moment(where.entered), Act.WRITTEN))
         adoption = min(decisions, key=lambda each: each.moment, default=None)
-        members = [*group.atoms, *group.echoes]
-        said = (a for a in members if a.state != State.ELEVATED and not is_rule_file_line(a))
+        said = (a for a in group.members if a.state != State.ELEVATED and not is_rule_file_line(a))
         sayings = [_saying(part, clock, adoption) for part in sources.parted(said)]
         heard = [*(each.atom.captured for each in sayings), *(each.day for each in decisions)]
         active = max(last_active.get(name, "") for name in group.projects)
+        numbers = {atom.minted for atom in group.members}
         return Rule(
             group=group,
             sayings=sorted(sayings, key=lambda saying: clock.said(saying.atom)),
             adoption=adoption,
             where=where,
-            rivals=[*dict.fromkeys(rival for atom in members for rival in rivals[atom.minted])],
+            rivals=[*dict.fromkeys(rival for atom in group.members for rival in rivals[atom.minted])],
+            guards=[(guard, fired.get(guard.id)) for guard in guards if guard.rule in numbers],
             idle=_days_between(max(heard, default=active), active),
         )
 

@@ -57,7 +57,7 @@ class Places:
 
     def _by_hand(self, group: Group) -> Written:
         found = self._files.on(group.text, [self._project], group.learned)
-        quoted = (atom.raw for atom in (*group.atoms, *group.echoes) if is_rule_file_line(atom))
+        quoted = (atom.raw for atom in group.members if is_rule_file_line(atom))
         others = (self._files.on(text, [self._project]).says for text in quoted)
         return found if any(found) else Written(next(filter(None, others), None))
 
