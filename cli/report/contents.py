@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from cli.render import project_name
-from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections
+from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections, since_adoption
 from registry.audit.readings import ReadTurn, read_turns
 from registry.handle import Registry
 from registry.index.atoms import Filter, numbers_matching
@@ -63,7 +63,7 @@ class Contents:
             "head": self._part(rule.group.head),
             "text": visible(rule.text),
             "need": rule.need,
-            "remarks": [*map(visible, facts(rule))],
+            "remarks": [*map(visible, facts(rule)), since_adoption(rule)],
             "guards": [*map(visible, guard_notes(rule))],
             "objections": [*map(visible, objections(rule))],
             "commands": [[purpose, visible(command)] for purpose, command in commands(rule)],

@@ -66,7 +66,7 @@ function ruleNode(rule) {
 /** A rule, under its section's heading if it is the first there. */
 function ruleNodes(rule, at, page) {
   if (page[at - 1]?.need === rule.need) return [ruleNode(rule)];
-  const [title, advice] = data.sections[rule.need];
+  const [title, , advice] = data.sections[rule.need];
   const words = advice.split("`").map((piece, n) => (n % 2 ? element("code", "", piece) : piece));
   return [element("h3", "", title, " ", element("span", "", ...words)), ruleNode(rule)];
 }

@@ -7,8 +7,16 @@ from shutil import get_terminal_size
 from cli.render import project_name
 from cli.review.lines import wrapped
 from cli.review.printing import what_learn_would_add
-from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections
-from cli.terminal import counted, styled
+from cli.rules.wording import (
+    SECTIONS,
+    commands,
+    facts,
+    guard_notes,
+    objections,
+    since_adoption,
+    tally,
+)
+from cli.terminal import styled
 from registry.handle import Registry
 from registry.projects.current import named_project
 from registry.rulebook.page import Need, Rule
@@ -20,13 +28,12 @@ _WIDEST = 100
 def page_lines(registry: Registry, project: str, rules: Sequence[Rule]) -> Iterator[str]:
     name = project_name(named_project(registry.index, project).name)
     if rules:
-        waiting = sum(rule.need != Need.NONE for rule in rules)
-        yield from _filled(f"{name}: {counted(len(rules), 'rule')}, {waiting or 'none'} to look at.")
+        yield from _filled(f"{name} has {tally(rules)}")
     else:
         yield from _filled(f"{name} has no elevated, confirmed or recurring rule yet.")
         yield from _filled(_first_step(registry))
     for need, own in groupby(rules, key=lambda rule: rule.need):
-        title, advice = SECTIONS[need]
+        title, _, advice = SECTIONS[need]
         yield ""
         yield styled(title.upper(), "green" if need == Need.NONE else "yellow")
         yield from _filled(advice, style="dim")
@@ -40,7 +47,9 @@ def page_lines(registry: Registry, project: str, rules: Sequence[Rule]) -> Itera
 
 def _first_step(registry: Registry) -> str:
     if not registry.folder.head():
-        return "`atoms extract PATH` reads your conversations, and `atoms review` offers their rules."
+        return (
+            "`atoms extract PATH` reads your conversations, and `atoms review` offers their rules."
+        )
     return (
         "`atoms review` offers what may be one. For another project, give --project a name from "
         "`atoms project list`."
@@ -50,8 +59,9 @@ def _first_step(registry: Registry) -> str:
 def _rule_lines(rule: Rule) -> Iterator[str]:
     yield from _filled(rule.text, "  ", "bold")
     yield from _filled(" · ".join(facts(rule)), "    ")
+    yield from _filled(since_adoption(rule), "    ")
     if rule.need == Need.REPEATED:
-        yield from _filled(f"Last: “{rule.sayings[-1].atom.raw}”", "    ", most=2)
+        yield from _filled(f"last: “{rule.sayings[-1].atom.raw}”", "    ", most=2)
     for note in (*guard_notes(rule), *objections(rule)):
         yield from _filled(note, "    ")
     for purpose, command in commands(rule):  # never wrapped, so that it can be copied

@@ -1,6 +1,9 @@
 """What is said of each rule, and the commands that deal with it."""
 
-from collections.abc import Iterator
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cli.review import steps
@@ -10,29 +13,39 @@ from registry.rulebook.page import Need, Rule
 from registry.text.showing import clipped
 
 _SHOWN_OF_A_RIVAL = 120
-_SURFACE = "AGENTS.md"
 
 
 class Section(NamedTuple):
     title: str
+    short: str
     advice: str = ""
 
 
 SECTIONS = {
     Need.UNWRITTEN: Section(
-        "Said, and not written down", "`atoms review` lets you reword or reject each one first."
+        "Said, and not written down",
+        "not written down",
+        "`atoms review` lets you reword or reject each one first.",
     ),
     Need.REPEATED: Section(
         "Written, and still being said",
-        "Words alone have not held. Where a rule is about a command or a path, a guard can.",
+        "still being said",
+        "A guard can hold a rule that is about a command or a path.",
     ),
-    Need.CONTRADICTED: Section("Contradicted"),
+    Need.CONTRADICTED: Section("Contradicted", "contradicted"),
     Need.QUIET: Section(
         "Not heard for months",
+        "not heard for months",
         "Silence may mean that a rule works. Retract one only if it no longer holds.",
     ),
-    Need.NONE: Section("Nothing to do"),
+    Need.NONE: Section("Nothing to do", "in order"),
 }
+
+
+def tally(rules: Sequence[Rule]) -> str:
+    needs = Counter(rule.need for rule in rules if rule.need != Need.NONE)
+    waiting = ", ".join(f"{count:,} {SECTIONS[need].short}" for need, count in needs.items())
+    return f"{counted(len(rules), 'rule')}: {waiting or 'nothing to do'}."
 
 
 def facts(rule: Rule) -> Iterator[str]:
@@ -40,11 +53,13 @@ def facts(rule: Rule) -> Iterator[str]:
     if EVERYWHERE in rule.group.projects:
         yield "for every project"
     yield f"in {rule.where.line}" if rule.where.line else "in no file"
-    if rule.adoption:
-        again = f"said {_times(rule.since)} since" if rule.since else "not said since"
-        yield f"{rule.adoption.act} {rule.adoption.day}, {again}"
-    elif rule.where.line:
-        yield "git does not tell since when"
+
+
+def since_adoption(rule: Rule) -> str:
+    if not rule.adoption:
+        return "git does not tell since when" if rule.where.line else ""
+    again = f"said {_times(rule.since)} since" if rule.since else "not said since"
+    return f"{rule.adoption.act} {rule.adoption.day}, {again}"
 
 
 def guard_notes(rule: Rule) -> Iterator[str]:
@@ -64,11 +79,12 @@ def commands(rule: Rule) -> Iterator[tuple[str, str]]:
     """Each with what it is for."""
     group = rule.group
     standing = [a for a in group.atoms if a.is_open and (a.evidence or not group.is_elevated)]
+    surface = shlex.quote(os.path.relpath(rule.surface))
     match rule.need:
         case Need.UNWRITTEN if group.is_elevated:
-            yield "write it", f"atoms surface {_SURFACE}"
+            yield "write it", f"atoms surface {surface}"
         case Need.UNWRITTEN:
-            yield "write it", f"{_elevating(rule)} --surface {_SURFACE}"
+            yield "write it", f"{_elevating(rule)} --surface {surface}"
         case Need.REPEATED if rule.guards:
             yield "see what its guard catches", f"atoms guard replay {rule.guards[0][0].id}"
         case Need.REPEATED:

@@ -250,6 +250,13 @@ def totals_by_project(index: Index) -> list[tuple[str | None, int, str]]:
     return index.rows("SELECT project, count(*), max(captured) FROM atoms GROUP BY 1")
 
 
+def last_chat_days(index: Index) -> list[tuple[str | None, str]]:
+    """Each name as it was stored, and the last day of a conversation there."""
+    chats = "SELECT key FROM turns WHERE message"
+    sql = f"SELECT project, max(captured) FROM atoms WHERE turn IN ({chats}) GROUP BY 1"
+    return index.rows(sql)
+
+
 def runs_and_turns_of_all(index: Index) -> list[tuple[int, str, str]]:
     return index.rows("SELECT number, run, turn FROM atoms ORDER BY number")
 

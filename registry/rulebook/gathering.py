@@ -74,7 +74,9 @@ class Group:
         return in_project and paths_meet(self.paths, atom.paths)
 
 
-def gather_rules(index: Index, pool: Pool, project: str | None, guarded: Iterable[int]) -> list[Group]:
+def gather_rules(
+    index: Index, pool: Pool, project: str | None, guarded: Iterable[int]
+) -> list[Group]:
     """The elevated, confirmed, guarded and learned rules, and what review offers as recurring."""
     wanted, learned = concerning(index, project), learned_rules(index)
     elevated = elevated_rules(index)
@@ -149,7 +151,8 @@ class _Book:
                 self._hear(group, atom)
 
     def _hear(self, group: Group, atom: Atom) -> None:
-        group.echoes.append(atom)
+        if all(atom.turn != member.turn for member in group.atoms):
+            group.echoes.append(atom)
         self._group_of[atom.minted] = group
 
     def _is_free(self, atom: Atom) -> bool:
@@ -210,7 +213,9 @@ def _recurring(
 def _turned_down(index: Index, learned: list[LearnedRule], elevated: list[Atom]) -> set[int]:
     """Atoms that are still open, though the rule that they say was rejected or retracted."""
     undone = undone_atoms(index)
-    spent = {n for rule in retracted_rules(index) if rule.number not in undone for n in rule.evidence}
+    spent = {
+        n for rule in retracted_rules(index) if rule.number not in undone for n in rule.evidence
+    }
     atoms = [*_as_now(index, spent), *(a for rule in learned if rule.rejected for a in rule.atoms)]
     return {atom.minted for atom in atoms} - {n for rule in elevated for n in rule.evidence}
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cache, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from registry.guards.firings import Firings, firing_counts
 from registry.guards.standing import Guard, standing_guards
 from registry.handle import Registry
-from registry.index.atoms import totals_by_project
+from registry.index.atoms import last_chat_days
 from registry.index.database import Index
 from registry.index.events import merged_names
 from registry.projects.current import named_project
@@ -51,6 +52,7 @@ class Rule:
     sayings: Sequence[Saying]  # the earliest first
     adoption: Adoption | None
     where: Whereabouts
+    surface: Path  # where it would be written
     rivals: Sequence[Atom]
     guards: Sequence[tuple[Guard, Firings | None]]
     idle: int  # days from when it was last said or decided on, to the last conversation
@@ -114,7 +116,8 @@ def rules_of(registry: Registry, project: str | None) -> list[Rule]:
             rivals[ours.minted].append(theirs)
 
     def rule_of(group: Group) -> Rule:
-        where = places(here or group.head.project).of(group)
+        files = places(here or group.head.project)
+        where = files.of(group)
         decisions = list(clock.decisions(group.atoms))
         if where.entered:
             decisions.append(Adoption(Moment(where.entered), Act.WRITTEN))
@@ -129,7 +132,10 @@ def rules_of(registry: Registry, project: str | None) -> list[Rule]:
             sayings=sorted(sayings, key=lambda saying: clock.said(saying.atom)),
             adoption=adoption,
             where=where,
-            rivals=[*dict.fromkeys(rival for atom in group.members for rival in rivals[atom.minted])],
+            surface=files.surface,
+            rivals=[
+                *dict.fromkeys(rival for atom in group.members for rival in rivals[atom.minted])
+            ],
             guards=[(guard, fired.get(guard.id)) for guard in guards if guard.rule in numbers],
             idle=_days_between(max(heard, default=active), active),
         )
@@ -159,7 +165,7 @@ def _in_order(rules: Iterable[Rule]) -> list[Rule]:
 def _last_active(index: Index) -> dict[str | None, str]:
     days: dict[str | None, str] = {}
     renamed = merged_names(index)
-    for stored, _, day in totals_by_project(index):
+    for stored, day in last_chat_days(index):
         for name in (renamed.get(stored or "", stored), EVERYWHERE):
             days[name] = max(day, days.get(name, ""))
     return days

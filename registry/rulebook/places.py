@@ -47,6 +47,12 @@ class Places:
         self._entries = [each for file in self._surfaces() for each in self._entries_of(file)]
         self._ages: dict[str, dict[str, str]] = {}
 
+    @property
+    def surface(self) -> Path:
+        """The repository's file that has entries, or else the usual one."""
+        names = (line.file for _, line in self._entries if not line.file.startswith(("~", "/")))
+        return (self._root or Path()) / next(names, "AGENTS.md")
+
     def of(self, group: Group) -> Whereabouts:
         says, contradicts = self._by_hand(group)
         if not (says and self._root):

@@ -53,7 +53,7 @@ class Clock:
                 self._confirmed[number].append(Moment(event.at, max(event.atoms)))
 
     def said(self, atom: Atom) -> Moment:
-        """Where the source gives no time, words that were stored on their day are as old as that."""
+        """Without a time from their source, words stored on their own day date from then."""
         first = self._first[atom.turn]
         stored = self._minted.get(first, "")
         guess = stored if _local_day(stored) == atom.captured else atom.captured

@@ -64,10 +64,12 @@ def test_each_filter_narrows_the_turns_the_counts_and_the_rules(show, registry, 
     supersede(registry, 3, text="提交信息一律用英文。")
     page = show()
 
-    expect(page.locator("#totals")).to_contain_text("5 atoms in 5 turns · 1 dropped fragment")
+    expect(page.locator("#totals")).to_contain_text(
+        "2 rules · 5 atoms in 5 turns · 1 dropped fragment"
+    )
     vented = page.locator(".turn", has_text="venting")
     assert vented.locator(".text").all_inner_texts() == ["ugh", rule]
-    assert page.locator(".rule blockquote .raw").all_inner_texts() == [rule, rule]
+    assert page.locator(".rule blockquote .raw").all_inner_texts() == [rule, rule, chinese]
 
     page.get_by_role("button", name="directive").click()
     page.get_by_role("button", name="question").click()
@@ -106,6 +108,29 @@ def test_markup_stays_text_wherever_it_is_stored(show, registry):
     assert policy.startswith("default-src 'none'") and "unsafe" not in policy
 
 
+def test_it_opens_on_the_rules_and_a_dot_or_a_quote_leads_to_its_turn(show, registry, home):
+    rule = "Never log tokens."
+    for day in ("2020-01-06", "2023-02-06"):
+        said_on(registry, home / f"{day}.jsonl", day, rule, "constraint")
+    elevate(registry, [1, 2])
+    say(registry, "never log the tokens", project="shop")
+    apply(registry, *(turn(f"Fix bug {n}.", "s0", message=n) for n in range(1, 61)))
+    page = show()
+    expect(page.locator("h3")).to_contain_text("Said, and not written down")
+    expect(page.locator(".rule")).to_be_in_viewport()
+    expect(page.locator(".rule")).to_contain_text("said once since")
+    marks = (".dot:not(.since) >> nth=0", ".dot:not(.since) >> nth=1", ".mark", ".dot.since")
+    lefts = [page.locator(f".track {mark}").bounding_box()["x"] for mark in marks]
+    assert lefts == sorted(set(lefts))
+
+    page.locator(".track .dot").first.click()  # its turn is on the second page
+    expect(page.locator(".turn:target")).to_contain_text("2020-01-06")
+    expect(page.locator(".turn:target")).to_be_in_viewport()
+    page.get_by_role("searchbox").fill("2023-02-06")  # which hides the next turn
+    page.locator("blockquote.since a").click()
+    expect(page.locator(".turn:target .text")).to_have_text("never log the tokens")
+
+
 def test_turns_are_drawn_a_page_at_a_time(show, registry):
     apply(registry, *(turn(f"Fix bug {n}.", message=n) for n in range(1, 61)))
     page = show()
@@ -129,7 +154,10 @@ CONTRASTS = """() => {
 
 
 def test_it_fits_a_narrow_window_and_is_readable_in_light_and_dark(show, registry):
-    say(registry, "不要提交生成的文件" * 20 + "x" * 300, project="p" * 200)
+    for session in ("s1", "s2"):
+        say(registry, "不要提交生成的文件" * 5 + "x" * 100, session, project="p" * 200)
+    say(registry, "不要提交生成的文件" * 20 + "x" * 300, "s3", project="p" * 200)
+    lifecycle.confirm(registry, [1, 3])
     page = show()
     page.set_viewport_size({"width": 320, "height": 600})
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
