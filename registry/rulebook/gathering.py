@@ -12,7 +12,9 @@ from registry.index.atoms import (
     confirmed_rules,
     elevated_rules,
     latest_said,
+    numbers_in_projects,
     retracted_rules,
+    stated_rules,
 )
 from registry.index.database import Index
 from registry.index.events import events_of_kind, undone_atoms
@@ -22,12 +24,13 @@ from registry.records.event import EventKind
 from registry.records.vocabulary import EVERYWHERE, AtomClass, State, Status
 from registry.recurrence.candidates import Candidate, CandidateKind, Repeats
 from registry.recurrence.comparison import SUBSTANCE, Gist, compare, gist_of, says_the_same
-from registry.recurrence.pool import Pool
+from registry.recurrence.pool import GUESSES_REVIEWED, Pool, pool_of
 from registry.recurrence.rules import concerning, names_binding, paths_meet
 from registry.recurrence.stance import UNWANTED
 from registry.recurrence.verdicts import Rulings, Verdict
 
-LATEST_COMPARED = 5000  # atoms, among which repeats in close wording are looked for
+_LATEST_ATOMS = 5000  # among which repeats in close wording are looked for
+_LATEST_RULES = 2000  # among which undecided ones that recur, and conflicts, are
 _WORDINGS_COMPARED = 10  # of each rule
 _MOST, _NEARLY_ALL = 0.7, 0.85  # of what two wordings name
 
@@ -74,6 +77,16 @@ class Group:
         return in_project and paths_meet(self.paths, atom.paths)
 
 
+def latest_pool(index: Index, project: str | None) -> Pool:
+    """Review's pool, cut short where a registry has so many rules that comparing them is slow."""
+    stated = sorted(stated_rules(index))
+    own = (
+        sorted(numbers_in_projects(index, stated, names_binding(index, project))) if project else []
+    )
+    latest = {*stated[-_LATEST_RULES:], *own[-_LATEST_RULES:]}
+    return pool_of(index, project, stated=latest, most_guesses=GUESSES_REVIEWED)
+
+
 def gather_rules(
     index: Index, pool: Pool, project: str | None, guarded: Iterable[int]
 ) -> list[Group]:
@@ -101,9 +114,9 @@ def gather_rules(
         book.add(Group(atom.text, [atom]))
 
     groups = [g for g in book.groups if wanted([g.head] if g.is_decided else g.atoms)]
-    latest = dict(latest_said(index, project and names_binding(index, project), LATEST_COMPARED))
+    latest = dict(latest_said(index, project and names_binding(index, project), _LATEST_ATOMS))
     if project and any(EVERYWHERE in group.projects for group in groups):
-        latest.update(latest_said(index, None, LATEST_COMPARED))
+        latest.update(latest_said(index, None, _LATEST_ATOMS))
     book.listen(latest if groups else {})
     return groups
 

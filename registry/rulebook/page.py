@@ -20,8 +20,7 @@ from registry.records.atom import Atom, with_paths
 from registry.records.vocabulary import EVERYWHERE, State
 from registry.recurrence.conflicts import find_conflicts
 from registry.recurrence.independence import Sources
-from registry.recurrence.pool import GUESSES_REVIEWED, pool_of
-from registry.rulebook.gathering import Group, gather_rules
+from registry.rulebook.gathering import Group, gather_rules, latest_pool
 from registry.rulebook.places import Places, Whereabouts, is_rule_file_line
 from registry.rulebook.timing import Act, Adoption, Clock, Moment
 
@@ -102,7 +101,7 @@ class Rule:
 def rules_of(registry: Registry, project: str | None) -> list[Rule]:
     """Those of a project and those for everywhere; without a project, all."""
     index = registry.index
-    pool = pool_of(index, project, most_guesses=GUESSES_REVIEWED)
+    pool = latest_pool(index, project)
     guards, fired = standing_guards(registry), firing_counts(registry)
     if not (groups := gather_rules(index, pool, project, (guard.rule for guard in guards))):
         return []
