@@ -31,6 +31,12 @@ class LearnedRule:
         return with_paths(self.text, paths_of_rule(self.atoms))
 
     @property
+    def cited(self) -> str | None:
+        """The line that says the same, unless the rule was corrected after the model read both."""
+        as_elevated = self.elevated and not self.elevated.supersedes
+        return self.written if as_elevated or self.text == self.name else None
+
+    @property
     def is_pending(self) -> bool:
         return not (self.elevated or self.rejected)
 

@@ -6,8 +6,8 @@ from glob import iglob
 from pathlib import Path
 from typing import NamedTuple
 
-from atomizer.readers.folders import agent_homes, folder_in
 from atomizer.readers.formats import aider
+from registry.surfaces.agent_homes import agent_homes, folder_in
 
 _TASKS = "*/api_conversation_history.json"
 _TRANSCRIPTS = {

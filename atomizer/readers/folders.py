@@ -1,10 +1,8 @@
-"""Find files under the folders that are named, and the folders that agents call home."""
+"""Find files under the folders that are named."""
 
-import os
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from atomizer.readers.source import Warn
 
@@ -25,30 +23,6 @@ _NEVER_ENTERED = frozenset(
 )
 # A virtualenv, a conda environment and an atom registry, by what each holds.
 _MARKS = ({"pyvenv.cfg"}, {"conda-meta"}, {"registry.yaml", "counter"})
-
-
-class AgentHomes(NamedTuple):
-    claude: Path
-    claude_json: Path  # beside Claude Code's folder, but inside one that was moved
-    codex: Path
-    cursor: Path
-    gemini: Path
-    opencode: Path
-    copilot: Path
-
-
-def agent_homes() -> AgentHomes:
-    """Where each agent keeps its user's files, whether or not it is installed."""
-    home, claude = Path.home(), folder_in("CLAUDE_CONFIG_DIR")
-    return AgentHomes(
-        claude=claude or home / ".claude",
-        claude_json=(claude or home) / ".claude.json",
-        codex=folder_in("CODEX_HOME") or home / ".codex",
-        cursor=home / ".cursor",
-        gemini=(folder_in("GEMINI_CLI_HOME") or home) / ".gemini",
-        opencode=(folder_in("XDG_CONFIG_HOME") or home / ".config") / "opencode",
-        copilot=folder_in("COPILOT_HOME") or home / ".copilot",
-    )
 
 
 def walk(paths: Iterable[Path], warn: Warn) -> Iterator[Path]:
@@ -89,8 +63,3 @@ def _children(folder: Path, named: bool, warn: Warn) -> list[Path]:
             warn(f"{folder}: not read, as it is a registry or a Python environment")
         return []
     return children
-
-
-def folder_in(variable: str) -> Path | None:
-    value = os.environ.get(variable)
-    return Path(os.path.expanduser(value)).absolute() if value else None  # noqa: PTH111 - never raises

@@ -1,5 +1,6 @@
 """Commands that raise rules, and keep them in files such as AGENTS.md."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,13 +9,20 @@ from typer import Argument, Option
 
 from cli import options
 from cli.call import Call, command
+from cli.consent import agrees, on_a_terminal
 from cli.render import atom_line
+from cli.setup.agents import found_agents
 from cli.terminal import complain, counted
 from registry.errors import Refused
 from registry.governance import elevation
+from registry.handle import Registry
+from registry.projects.checkout import worktree_around
 from registry.projects.current import named_project
 from registry.projects.resolve import Projects
-from registry.surfaces.writing import Surface, known_surfaces, sync_surface
+from registry.surfaces.advice import advice_on, best_surface, has_block
+from registry.surfaces.known import known_surfaces
+from registry.surfaces.prose import read_if_small
+from registry.surfaces.writing import Surface, sync_surface
 from registry.text.showing import one_line
 
 app = typer.Typer()
@@ -46,6 +54,8 @@ def elevate(
     if file:
         lines.append(_described(sync_surface(registry, file, projects=[rule.project])))
     call.answer(rule.to_json, lines)
+    if file:
+        _advise(file)
     if rule.project is None:
         complain(
             f"no conversation will be told {rule.id} while its project is unknown: "
@@ -57,26 +67,63 @@ def elevate(
 def surface(
     call: Call,
     files: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]...", help="By default, all that have a block.")
+        list[Path] | None,
+        Argument(
+            metavar="[FILE]...", help="By default, all that have a block, or one is proposed."
+        ),
     ] = None,
     project: Annotated[
         list[str] | None, Option(metavar="NAME", help="Also show this project's rules.")
+    ] = None,
+    confirmed: Annotated[
+        bool | None,
+        Option("--confirmed/--no-confirmed", help="From now on, show your confirmed rules too."),
     ] = None,
     check: Annotated[bool, Option("--check", help="Write nothing, and exit 1 on drift.")] = False,
 ) -> None:
     """Keep the elevated rules in one marked block of a Markdown file."""
     registry = call.registry
     registry.folder.require_head()  # or a mistyped --registry would empty the block
-    chosen = files or known_surfaces(registry)
-    if not chosen:
-        raise Refused("no surface is known on this machine; name a file, such as AGENTS.md")
+    chosen = files or _unnamed(registry, only_here=confirmed is not None, check=check)
     projects = [named_project(registry.index, name).name for name in project or ()]
-    done = [sync_surface(registry, file, projects=projects, check=check) for file in chosen]
+    done = [
+        sync_surface(registry, file, projects=projects, confirmed=confirmed, check=check)
+        for file in chosen
+    ]
     call.answer(lambda: [each.to_json() for each in done], map(_described, done))
+    for file in () if check else chosen:
+        _advise(file)
     if check and (stale := [each.file for each in done if each.drifted]):
         raise Refused(f"out of date: {', '.join(stale)}; run `atoms surface` on each")
 
 
+def _unnamed(registry: Registry, *, only_here: bool, check: bool) -> list[Path]:
+    """Those that are known; failing that, the best in this repository, if the user accepts it."""
+    root = worktree_around(Path.cwd())
+    known = known_surfaces(registry)
+    here = [file for file in known if file.parent.resolve().is_relative_to(root or Path.cwd())]
+    if here and only_here:
+        return here
+    best = best_surface(root, found_agents()) if root and not here else None
+    name = os.path.relpath(best) if best else "AGENTS.md"
+    if known and not only_here:
+        if best and not check:
+            complain(f"this repository has no surface; `atoms surface {name}` makes one")
+        return known
+    if best and check and has_block(read_if_small(best)):
+        return [best]
+    if best and not check and on_a_terminal() and agrees(f"Keep your rules in {name}?"):
+        return [best]
+    where = "here" if known else "on this machine"
+    raise Refused(f"no surface is known {where}; name a file, as in `atoms surface {name}`")
+
+
+def _advise(file: Path) -> None:
+    for line in advice_on(file, found_agents()):
+        complain(line)
+
+
 def _described(found: Surface) -> str:
     others = f"; {found.elsewhere:,} more belong to other projects" if found.elsewhere else ""
-    return one_line(f"{found.file}: {counted(len(found.rules), 'rule')}{others}")
+    kinds = ", elevated or confirmed" if found.confirmed else ""
+    return one_line(f"{found.file}: {counted(len(found.rules), 'rule')}{kinds}{others}")

@@ -25,6 +25,7 @@ class Event(NamedTuple):
     host: Host = UNNAMED
     tool: str | None = None  # that is about to be called
     arguments: object = None
+    subagent: str | None = None  # its kind
 
 
 def read_event(descriptor: int, host: Host = UNNAMED) -> Event:
@@ -64,6 +65,7 @@ def parse_event(data: bytes, host: Host = UNNAMED) -> Event:
         host=host,
         tool=_text(tool),
         arguments=arguments,
+        subagent=_text(fields.get("agent_type")),
     )
 
 

@@ -8,11 +8,14 @@ from pathlib import Path
 
 from cli.hooks import log
 from cli.hooks.event import Event
+from cli.hooks.hosts import HOSTS
 from registry.aaak.document import one_line
 from registry.aaak.packed import Packed
 from registry.briefing.wake_up import DEFAULT_BUDGET, PlainText, wake_up
 from registry.handle import Registry
 from registry.projects.resolve import Projects
+from registry.surfaces.agent_homes import agent_homes
+from registry.surfaces.loading import Loading
 from registry.text import markers
 
 ROOM = 9_900  # UTF-16 units. Past 10,000, Claude Code shows only a preview
@@ -63,16 +66,44 @@ def units(text: str) -> int:
 def _wake_up(registry: Registry, event: Event, card: str | None, room: int) -> str:
     project = Projects(registry.index).of_chat(os.path.realpath(event.directory or Path()))
 
+    loaded: dict[Path, bytes] = {}
+    with log.logging_failure("reading the agent's rule files"):
+        loaded = _loaded_files(event)
+
     def written(budget: int) -> str:
-        woken = wake_up(registry, project, Packed(), card=card, budget=budget)
+        woken = wake_up(registry, project, Packed(), card=card, budget=budget, loaded=loaded)
         if any(one_line(entry.text) != entry.text for entry in woken.entries):
             # AAAK has no way to write a pipe, and a rule's command must arrive as it is.
-            plain = wake_up(registry, project, PlainText(), card=card, budget=budget)
+            plain = wake_up(registry, project, PlainText(), card=card, budget=budget, loaded=loaded)
             return plain.text.replace("\n", f"\n{_OPENING}. {_HOW_TO_TAKE_THEM}\n", 1) + "\n"
         said = woken.entries or woken.omitted
         return _FRAME.format(markers.defused(woken.text)) if said else ""
 
     return _fitted(written, min(DEFAULT_BUDGET, room - len(_FRAME)), room)
+
+
+def _loaded_files(event: Event) -> dict[Path, bytes]:
+    """Those that it has read whichever agent it is."""
+    directory = event.directory or Path.cwd()
+    started_in = Path(os.environ.get("CLAUDE_PROJECT_DIR") or directory)  # before any `cd`
+    directory = started_in if directory.is_relative_to(started_in) else directory
+    loadings = [Loading(agent, directory) for agent in _agents_of(event)]
+    first, *others = (
+        each.files() if each.loader.gives(event.subagent) else {} for each in loadings
+    )
+    return {path: text for path, text in first.items() if all(path in files for files in others)}
+
+
+def _agents_of(event: Event) -> list[str]:
+    """The first release named no agent in its hooks, but a transcript lies in its agent's home."""
+    if named := [name for name, host in HOSTS.items() if host is event.host]:
+        return named
+    if event.from_cursor:
+        return ["cursor"]
+    homes = agent_homes()
+    unnamed = {"claude-code": homes.claude, "codex": homes.codex}
+    transcript = event.transcript or Path()
+    return [name for name, home in unnamed.items() if transcript.is_relative_to(home)] or [*unnamed]
 
 
 def _handoffs(registry: Registry, event: Event, card: str | None) -> Iterator[str]:

@@ -53,10 +53,10 @@ _OUR_VARIABLES = [
 
 
 def hosts() -> dict[Agent, Host]:
-    from atomizer.readers.folders import agent_homes
     from cli.setup.json_parts import Hook, Hooks, JsonServer
     from cli.setup.own_files import OpenCodePlugin, Skill
     from cli.setup.toml_part import TomlServer
+    from registry.surfaces.agent_homes import agent_homes
 
     at = agent_homes()
     shared_skill = Skill(Path.home() / ".agents" / "skills")

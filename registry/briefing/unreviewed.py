@@ -4,11 +4,12 @@ from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
+from registry.briefing.loaded import Had
 from registry.briefing.standing import Said, Standing, Told
 from registry.index.atoms import atoms_numbered, latest_unreviewed, plainest_unreviewed
 from registry.index.database import Index
 from registry.index.events import events_of_kind
-from registry.learned import LearnedRule, by_quote, learned_rules
+from registry.learned import LearnedRule, by_quote
 from registry.records.atom import Atom
 from registry.records.event import EventKind
 from registry.records.vocabulary import State
@@ -29,15 +30,24 @@ class Learned(NamedTuple):
 
 
 def unreviewed(
-    index: Index, projects: Collection[str], but: set[int], learned: list[Said], upheld: list[Told]
+    index: Index,
+    projects: Collection[str],
+    but: set[int],
+    learned: list[Said],
+    upheld: list[Told],
+    has: Had,
 ) -> list[Told]:
     """A few, each once, and none that is contradicted by what is upheld or was said later."""
-    plain = [Said.of(atom) for atom in plainest_unreviewed(index, projects, but, _CONSIDERED)]
+    plain = [
+        Said.of(atom)
+        for atom in plainest_unreviewed(index, projects, but | has.numbers, _CONSIDERED)
+    ]
     if not (plain or learned):
         return []
     lost = _overturned(index, {})
     latest = map(Said.of, latest_unreviewed(index, projects, but, _LATEST_HEEDED))
     stands = Standing(upheld, [*learned, *plain, *latest])
+    plain = [said for said in plain if not has.rule(said.told)]
     learned = list(filter(stands.admit, learned[:_CONSIDERED]))
     fresh = filter(stands.admit, (said for said in plain if said.number not in lost))
     plain = list(islice(fresh, FEW_UNREVIEWED))
@@ -46,13 +56,15 @@ def unreviewed(
     return [said.told for said in [*learned[:for_learned], *plain][:FEW_UNREVIEWED]]
 
 
-def learned_unreviewed(index: Index, projects: Collection[str]) -> Learned:
+def learned_unreviewed(
+    index: Index, projects: Collection[str], rules: list[LearnedRule], had: set[int]
+) -> Learned:
     """One that a rule file already gives comes last, and one that it contradicts stays out."""
-    rules = learned_rules(index, projects)
     if not rules:
         return Learned([], set(), 0)
     quotes = {atom.minted for rule in rules for atom in rule.atoms if not atom.confirmed}
     waiting = [r for r in rules if r.is_pending and not any(a.confirmed for a in r.atoms)]
+    waiting = [rule for rule in waiting if not had.issuperset(a.minted for a in rule.atoms)]
     sources = Sources(index, [atom for rule in waiting for atom in rule.atoms])
     overturned = _overturned(index, by_quote(rules))
     ranked = []

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from registry.briefing.loaded import Had
+from registry.briefing.standing import Told
 from registry.briefing.unreviewed import learned_unreviewed, unreviewed
 from registry.handle import Registry
 from registry.index.atoms import (
@@ -16,9 +19,11 @@ from registry.index.atoms import (
 )
 from registry.index.database import Index
 from registry.index.events import undone_atoms
+from registry.learned import LearnedRule, learned_rules
 from registry.memory.entries import entries_of, essence
 from registry.projects.current import names_of
 from registry.projects.resolve import Project
+from registry.records.atom import paths_of_rule, with_paths
 from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE, AtomClass
 from registry.store.memory_pages import memory_path, read_page, soul_path
@@ -111,13 +116,21 @@ def wake_up(
     *,
     card: str | None,
     budget: int = DEFAULT_BUDGET,
+    loaded: dict[Path, bytes] | None = None,
 ) -> WakeUp:
-    """With the line end that follows it, the text is never longer than `budget`."""
+    """With the line end that follows it, the text is never longer than `budget`.
+
+    What is said in `loaded`, the files that the agent has read, is neither told nor counted.
+    """
     budget, card = max(budget, SMALLEST_BUDGET), registry.card_named(card)
     soul = _page_entries(registry, Tier.SOUL, soul_path(registry.path, card))
     core = _page_entries(registry, Tier.CORE, memory_path(registry.path, card, None))
-    remembered = [*soul, *reversed(core)]  # where core does not fit, its newest entries do
-    tiers, unlisted = _atom_tiers(registry, project, most=budget // _SHORTEST_ENTRY)
+    names = {EVERYWHERE, *names_of(registry.index, project)}
+    rules = learned_rules(registry.index, names)
+    had = Had(loaded or {}, registry.index, names, rules)
+    # Where core does not fit, its newest entries do.
+    remembered = [entry for entry in (*soul, *reversed(core)) if not had.says(entry.text)]
+    tiers, unlisted = _atom_tiers(registry, names, rules, had, most=budget // _SHORTEST_ENTRY)
     total = len(remembered) + sum(map(len, tiers)) + unlisted
     name = flat(project.name or "")[:40]
 
@@ -181,25 +194,25 @@ def _page_entries(registry: Registry, tier: Tier, path: str) -> list[Reminder]:
 
 
 def _atom_tiers(
-    registry: Registry, project: Project, most: int
+    registry: Registry, names: set[str], rules: list[LearnedRule], had: Had, most: int
 ) -> tuple[list[list[Reminder]], int]:
     """The elevated, confirmed and unreviewed atoms worth showing, and how many more there are."""
     index = registry.index
-    names = {EVERYWHERE, *names_of(index, project)}
     elevated = [rule for rule in elevated_rules(index) if rule.project in names]
     elevated.sort(key=lambda rule: -len(rule.evidence))
     spoken_for = {number for rule in elevated for number in (rule.minted, *rule.evidence)}
     spoken_for |= _withdrawn(index)
-    learned = learned_unreviewed(index, names)
+    learned = learned_unreviewed(index, names, rules, had.numbers)
     spoken_for |= learned.quotes
     raised = [(rule.minted, str(rule.kind), rule.told) for rule in elevated]
-    confirmed = weightiest_confirmed(index, names, spoken_for, most)
-    found = {Tier.ELEVATED: raised, Tier.CONFIRMED: confirmed}
+    confirmed = _with_rules_paths(weightiest_confirmed(index, names, spoken_for, most), rules)
+    upheld = {Tier.ELEVATED: raised, Tier.CONFIRMED: confirmed}
+    found = {tier: [row for row in rows if not had.rule(row)] for tier, rows in upheld.items()}
     if registry.settings.unreviewed:
         found[Tier.UNREVIEWED] = unreviewed(
-            index, names, spoken_for, learned.told, raised + confirmed
+            index, names, spoken_for, learned.told, raised + confirmed, had
         )
-    others = count_lasting(index, names, spoken_for) + learned.rules
+    others = count_lasting(index, names, spoken_for | had.numbers) + learned.rules
     said: set[str] = set()
     tiers = []
     for tier, rows in found.items():
@@ -209,7 +222,17 @@ def _atom_tiers(
                 entries.append(Reminder(tier, AtomClass(kind), number, flat(text)))
             said.add(essence(text))
         tiers.append(entries)
-    return tiers, len(elevated) + others - sum(map(len, tiers))
+    return tiers, len(found[Tier.ELEVATED]) + others - sum(map(len, tiers))
+
+
+def _with_rules_paths(rows: list[Told], rules: list[LearnedRule]) -> list[Told]:
+    """A quote from a chat names no paths, and must not make its rule one for every file."""
+    told = {
+        atom.minted: with_paths(atom.text, paths_of_rule(rule.atoms))
+        for rule in rules
+        for atom in rule.atoms
+    }
+    return [(number, kind, told.get(number, text)) for number, kind, text in rows]
 
 
 def _withdrawn(index: Index) -> set[int]:

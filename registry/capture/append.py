@@ -27,6 +27,7 @@ from registry.records.run import TurnRecord
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import RULE_CLASSES, Actor, AtomClass, Scope, State, scope_for
 from registry.store.minting import OutOfIds
+from registry.surfaces.known import follow_confirmed
 
 TYPED = "add"  # the engine of a typed atom, and the one source that all of them share
 
@@ -81,6 +82,7 @@ def add_atom(
     outcome = append_plan(registry, Plan(TYPED, (Reading(turn, (draft,)),)))
     if outcome.masked:
         registry.folder.notify(f"masked {outcome.masked} secret(s) in the text")
+    follow_confirmed(registry)
     return outcome.atoms[0]
 
 

@@ -24,6 +24,7 @@ from registry.records.vocabulary import LEARN, RULE_CLASSES, Actor, AtomClass, S
 from registry.recurrence.known import KnownRule, known_rules
 from registry.recurrence.repeats import meaning_of
 from registry.recurrence.verdicts import Verdict
+from registry.surfaces.known import follow_confirmed
 
 
 class Quote(NamedTuple):
@@ -64,6 +65,7 @@ def store_lessons(
         writer.retract_replaced()
         verb = "Learn" if writer.minted else "Record turns with no new rule"
         change.commit(verb, writer.minted)
+    follow_confirmed(registry)
     return Stored(list(dict.fromkeys(writer.rules)), writer.reversed)
 
 

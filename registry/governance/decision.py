@@ -10,6 +10,7 @@ from registry.operation import Operation, operation
 from registry.queries import get_atoms
 from registry.records.atom import Atom
 from registry.records.vocabulary import State
+from registry.surfaces.known import follow_confirmed
 from registry.surfaces.writing import refresh_known
 
 Names = Sequence[str | int]
@@ -46,6 +47,8 @@ def deciding(registry: Registry, names: Names, minting: int = 0) -> Iterator[Del
     decision.atoms = get_atoms(registry, [a.minted for a in decision.atoms or deliberation.atoms])
     if any(atom.state == State.ELEVATED for atom in decision.atoms):
         refresh_known(registry)
+    else:
+        follow_confirmed(registry)
 
 
 def require_open(atom: Atom) -> None:

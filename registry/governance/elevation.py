@@ -13,7 +13,7 @@ from registry.learned import by_quote, learned_rules
 from registry.masking.redaction import without_secrets
 from registry.operation import Operation
 from registry.projects.current import named_project
-from registry.records.atom import Atom, paths_of_rule
+from registry.records.atom import Atom, paths_of_rule, paths_with
 from registry.records.event import EventKind
 from registry.records.run import Run
 from registry.records.vocabulary import (
@@ -104,7 +104,13 @@ def _attach(matter: Deliberation, by: Actor, rule: Atom, evidence: list[Atom]) -
     new = [atom for atom in evidence if atom.number not in rule.evidence]
     if any(atom.kind == AtomClass.DIRECTIVE for atom in new):
         new = _as_rules(matter.change, matter.change.run("elevate"), by, new, rule.text)
-    if new:
+    if (paths := paths_with(rule, new)) != rule.paths:
+        numbers = (*rule.evidence, *(atom.minted for atom in new))
+        wider = replace(successor(rule, by), paths=paths, evidence=numbers)
+        matter.conclude(
+            "Widen a rule as", [matter.change.mint(wider, matter.change.run("elevate"))]
+        )
+    elif new:
         matter.change.event(EventKind.EVIDENCE, [rule.minted, *(atom.minted for atom in new)])
         matter.conclude("Add evidence for", [rule])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from registry.index.database import AMONG, Index, among, transaction
-from registry.records.vocabulary import MODEL_READERS
+from registry.records.vocabulary import MODEL_READERS, Actor
 
 _NOT_REPORTED = "json_extract(written, '$.provenance.reported') IS NULL"
 
@@ -82,6 +82,20 @@ def was_taken_in(index: Index, session: str | None) -> bool:
 
 def sources_at(index: Index, file: str | None) -> list[str]:
     return index.column("SELECT source FROM source_files WHERE file = ?", file)
+
+
+def lasting_atoms_read_from(
+    index: Index, names: Iterable[str], projects: Iterable[str]
+) -> list[tuple[int, str]]:
+    """The number and `raw` of each from a file of such a name, unless somebody corrected it."""
+    return index.rows(
+        "SELECT DISTINCT number, json_extract(written, '$.raw') FROM json_each(?) AS name "
+        "CROSS JOIN source_files ON substr(file, -1 - length(name.value)) = '/' || name.value "
+        "CROSS JOIN turns USING (source) CROSS JOIN atoms ON turn = turns.key "
+        f"WHERE status = 'OPEN' AND state != 'ELEVATED' AND +atoms.project {AMONG} AND "
+        "(json_extract(written, '$.supersedes') IS NULL OR json_extract(written, '$.by') = ?)",
+        *(among(names), among(projects), Actor.ENGINE),
+    )
 
 
 def sources_with_files(index: Index, sources: Iterable[str]) -> set[str]:

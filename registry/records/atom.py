@@ -157,3 +157,8 @@ def paths_of_rule(quotes: Iterable[Atom]) -> tuple[str, ...]:
     """All that its quotes name, unless a note gives it for every file. A chat says neither."""
     named = [atom.paths for atom in quotes if atom.paths or atom.place.lines]
     return tuple(dict.fromkeys(path for paths in named for path in paths)) if all(named) else ()
+
+
+def paths_with(rule: Atom, evidence: Iterable[Atom]) -> tuple[str, ...]:
+    """An elevated rule's paths, widened so that it can speak for more evidence."""
+    return rule.paths and paths_of_rule([rule, *evidence])

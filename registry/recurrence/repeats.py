@@ -7,12 +7,12 @@ from dataclasses import replace
 from registry.index.atoms import atoms_numbered, elevated_rules
 from registry.index.database import Index
 from registry.index.events import merged_names
-from registry.records.atom import Atom
+from registry.records.atom import Atom, paths_with
 from registry.records.vocabulary import RULE_CLASSES, State
 from registry.recurrence.lexicon import LONGEST_READ, Sense, Tier, senses
 from registry.recurrence.rules import covers
 
-_CONNECTIVES = {Sense(Tier.GRAMMAR, role) for role in ("break", "modal", "prefer", "setting", "to")}
+CONNECTIVES = {Sense(Tier.GRAMMAR, role) for role in ("break", "modal", "prefer", "setting", "to")}
 _EVIDENCE_READ = 20  # of each rule: the earliest, which a person chose
 
 
@@ -37,13 +37,14 @@ def repeats_of_elevated(index: Index, new_atoms: Sequence[Atom]) -> dict[int, li
     repeats: dict[int, list[int]] = {}
     for atom in said:
         placed = replace(atom, project=renamed.get(atom.project or "", atom.project))
-        if rule_said := next((r for r in saying[meaning_of(atom.text)] if covers(r, placed)), None):
+        alike = (rule for rule in saying[meaning_of(atom.text)] if covers(rule, placed))
+        if rule_said := next((r for r in alike if paths_with(r, [atom]) == r.paths), None):
             repeats.setdefault(rule_said.minted, []).append(atom.minted)
     return repeats
 
 
 def meaning_of(text: str) -> Hashable:
     """Equal for two texts that have the same concepts and negations, in the same order."""
-    words = tuple(word for word in senses(text) if word not in _CONNECTIVES)
+    words = tuple(word for word in senses(text) if word not in CONNECTIVES)
     understood = len(text) <= LONGEST_READ and sum(w.tier != Tier.GRAMMAR for w in words) > 1
     return words if understood else text.casefold().rstrip(".!。！")

@@ -28,6 +28,7 @@ class Header(NamedTuple):
 
     projects: list[str]  # for every registry
     also: dict[str, list[str]]  # for one, by its owner's mark
+    confirmed: tuple[str, ...] = ()  # the owners that show their confirmed rules too
 
 
 class Block(NamedTuple):
@@ -84,10 +85,11 @@ def _header(stated: bytes) -> Header:
         fields = {"projects": fields}
     if isinstance(fields, dict):
         projects, also = fields.pop("projects", []), fields.pop("also", {})
+        confirmed = fields.pop("confirmed", [])
         if fields:
             raise Refused("its atoms:begin has keys that this version does not know; upgrade")
-        if isinstance(also, dict) and all(map(_is_names, (projects, *also.values()))):
-            return Header(projects, also)
+        if isinstance(also, dict) and all(map(_is_names, (projects, confirmed, *also.values()))):
+            return Header(projects, also, tuple(confirmed))
     raise Refused("its markers are damaged: atoms:begin takes a JSON object that lists projects")
 
 

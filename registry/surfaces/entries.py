@@ -27,8 +27,13 @@ class Entry(NamedTuple):
 
     @property
     def wording(self) -> str:
-        """Equal only for the same words: to leave a rule out for a likeness could lose it."""
-        return (self.text[:1].lower() + self.text[1:]).rstrip(".!。！")
+        return wording_of(self.text)
+
+
+def wording_of(text: str) -> str:
+    """Equal only for the same words: to leave a rule out for a likeness could lose it."""
+    line = _inert(text)
+    return (line[:1].lower() + line[1:]).rstrip(".!。！")
 
 
 def entries_in(body: str) -> Iterator[Entry]:

@@ -80,6 +80,7 @@ def test_a_whole_review_ends_in_the_surface(start, bakery, home):
     terminal.shows("do not stand alone", after="k")
     terminal.shows("That was the last card", after="s")
     terminal.shows("Reviewed 4 of 4. 1 elevated", "AGENTS.md has 1 rule", "1 more", after="\r")
+    terminal.shows("`atoms surface AGENTS.md --confirmed` would add")
 
     assert terminal.exit_status() == 0
     assert "- 不要直接推送到 main。 (ATM-000008@" in (home / "AGENTS.md").read_text()
