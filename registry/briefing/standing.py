@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from registry.learned import LearnedRule
 from registry.memory.entries import essence
-from registry.records.atom import Atom, paths_of_rule, with_paths
+from registry.records.atom import Atom, paths_of_rule, with_paths, without_paths
 from registry.recurrence.comparison import compare, gist_of, says_the_same, surely_opposed
 from registry.recurrence.lexicon import Tier, senses
 from registry.recurrence.rules import paths_meet
@@ -44,7 +44,10 @@ class Standing:
 
     def __init__(self, upheld: list[Told], unreviewed: Iterable[Said]) -> None:
         self._essences = {essence(text) for *_, text in upheld}
-        self._told = [Said(*each, (), ("", 0)) for each in upheld[:_MOST_UPHELD]]
+        self._told = [
+            Said(number, kind, *without_paths(told), ("", 0))
+            for number, kind, told in upheld[:_MOST_UPHELD]
+        ]
         self._unreviewed = set(unreviewed)
 
     def admit(self, said: Said) -> bool:

@@ -153,6 +153,13 @@ def with_paths(text: str, paths: Sequence[str]) -> str:
     return f"In {', '.join(f'`{path}`' for path in paths)}: {text}" if paths else text
 
 
+def without_paths(told: str) -> tuple[str, tuple[str, ...]]:
+    """The text and the paths that `with_paths` was given."""
+    paths, _, text = told.partition("`: ")
+    named = text and paths.startswith("In `")
+    return (text, tuple(paths.removeprefix("In `").split("`, `"))) if named else (told, ())
+
+
 def paths_of_rule(quotes: Iterable[Atom]) -> tuple[str, ...]:
     """All that its quotes name, unless a note gives it for every file. A chat says neither."""
     named = [atom.paths for atom in quotes if atom.paths or atom.place.lines]

@@ -19,7 +19,8 @@ _LARGEST = 1 << 20  # bytes
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OPENING = re.compile(rf"\s*+(?:#++\s|{NOTE_MARKER})\s*+(?:{CHECKBOX})?")
 _SENTENCE_END = re.compile(r"(?<=[.!])\s++(?=[A-Z])|(?<=[。！])")
-_CLAUSE_END = re.compile(r"[.,;:!?](?!\S)|[\n。，；：！？]")
+_CLAUSE_END = re.compile(r"[.,;!?\n。，；！？]|\b(?:and|but)\b")
+_LONGEST_CLAUSE = 200
 
 
 def read_if_small(file: Path) -> bytes:
@@ -62,8 +63,8 @@ class Prose:
     def atoms(self, index: Index, projects: set[str]) -> set[int]:
         """Those that were read from the files and never corrected, while their words are there."""
         read = lasting_atoms_read_from(index, self._names, projects)
-        clauses = _clauses("\n".join(self._lines)) if read else ""
-        return {number for number, raw in read if _clauses(raw) in clauses}
+        text = _by_line(self._lines)
+        return {number for number, raw in read if _stands_in(raw, text)}
 
 
 def _statements(lines: list[str]) -> Iterator[str]:
@@ -97,7 +98,12 @@ def _without_opening(line: str) -> str:
     return line[opening.end() :] if opening else line
 
 
-def _clauses(text: str) -> str:
-    """So that "use npm" is not found in "never use npm"."""
-    parts = (flat(_without_opening(part)) for part in _CLAUSE_END.split(text))
-    return "\n".join(["", *filter(None, parts), ""])
+def _stands_in(raw: str, text: str) -> bool:
+    """Not where "use npm" has become "never use npm"."""
+    at = text.find(_by_line(raw.splitlines()))
+    before = _CLAUSE_END.split(text[max(at - _LONGEST_CLAUSE, 0) : at])[-1]
+    return at >= 0 and not negations(before)
+
+
+def _by_line(lines: list[str]) -> str:
+    return "\n".join(map(str.strip, lines))

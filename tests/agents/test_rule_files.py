@@ -2,6 +2,7 @@
 
 import pytest
 
+from registry import add_atom, connect
 from tests.agents.agents import AGENTS
 from tests.agents.mock_model import Call
 from tests.support import write
@@ -33,7 +34,9 @@ def test_each_rule_reaches_the_model_once(new_user, agent, layout):
     rules = [f"Never paint teapot {number} green." for number in range(len(files))]
     for rule, (name, more) in zip(rules, files.items(), strict=True):
         write(user.project / name, f"- {rule}\n\n{more}\n")
-        user.atoms("add", rule, "--class", "constraint")
+    with connect(user.home / ".atoms") as registry:
+        for rule in rules:
+            add_atom(registry, rule, "constraint", project="ada/shop")
     requests = user.say("Hello.", calls=[EXPLORE] if layout == "alone" else agent.delegating)
     for request in requests:
         assert [request.text.count(rule) for rule in rules] == [1] * len(rules)

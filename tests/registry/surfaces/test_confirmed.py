@@ -4,7 +4,6 @@ import pytest
 
 from atomizer import extract
 from registry import add_atom
-from registry.audit.verification import verify
 from registry.briefing.wake_up import PlainText, wake_up
 from registry.governance.elevation import elevate
 from registry.governance.lifecycle import confirm, retract
@@ -103,7 +102,7 @@ def test_check_covers_it_and_it_can_be_turned_off(atoms, registry, file):
     assert shown(file) == [] and "confirmed" not in file.read_text()
 
 
-def test_paths_last_through_elevation_correction_and_more_evidence(registry, history, file):
+def test_paths_last_through_elevation_correction_and_more_evidence(atoms, registry, history, file):
     first = noted(registry, history, "api")
     confirm(registry, [first.id])
     assert shown(file) == ["In `api/**`: Never use floats for money."]
@@ -114,4 +113,4 @@ def test_paths_last_through_elevation_correction_and_more_evidence(registry, his
     [rule] = elevate(registry, [rule.id, other.id]).atoms
     supersede(registry, rule.id, text="Count in cents.")
     assert shown(file) == ["In `api/**`, `web/**`: Count in cents."]
-    assert not verify(registry).findings
+    atoms("verify")
