@@ -13,13 +13,13 @@ from registry.recurrence.lexicon import LONGEST_READ, Sense, Tier, senses
 from registry.recurrence.repeats import CONNECTIVES
 from registry.surfaces.entries import wording_of
 from registry.surfaces.prose import Prose
-from registry.text.chinese import HAN
 from registry.text.terms import stem
 
 _NOT, _OVER = Sense(Tier.GRAMMAR, "not"), Sense(Tier.GRAMMAR, "over")  # ", not" is "instead of"
 _BRANCH = Sense(Tier.BROAD, "branch")  # "the main branch" is "main"
-_WORD = re.compile(rf"[{HAN}]|(?:[^\W{HAN}]|['’](?=t\b))++")
-_WORD_START = re.compile(rf"[{HAN}]|\b[^\W{HAN}]{{3}}")
+_WORD = re.compile(r"(?:[a-z0-9_]|['’](?=t\b))++|[^\0-\x7f]")  # or one Chinese character
+_WORD_START = re.compile(r"\b[a-z0-9_]{3}|[^\0-\x7f]", re.ASCII)
+_MORE_WORDS = 4  # that a line may have beyond its rule's
 
 
 class Had:
@@ -48,7 +48,11 @@ class Had:
         if wording in self._prose.entries or wording in self._prose.wordings:
             return True
         own = _word_starts(told)  # a cheap sieve, since reading a line for its meaning is dear
-        alike = (line for line, its in self._sieve if 2 * len(own & its) >= len(own))
+        alike = (
+            line
+            for line, its in self._sieve
+            if 2 * len(own & its) >= len(own) and len(its - own) <= _MORE_WORDS
+        )
         return any(_mean_the_same(told, line) for line in alike)
 
     @cached_property

@@ -19,8 +19,8 @@ _LARGEST = 1 << 20  # bytes
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _OPENING = re.compile(rf"\s*+(?:#++\s|{NOTE_MARKER})\s*+(?:{CHECKBOX})?")
 _SENTENCE_END = re.compile(r"(?<=[.!])\s++(?=[A-Z])|(?<=[。！])")
-_CLAUSE_END = re.compile(r"[.,;!?\n。，；！？]|\b(?:and|but)\b")
-_LONGEST_CLAUSE = 200
+_CLAUSE_END = re.compile(r"[.,;:!?\n。，；：！？]|\b(?:and|but)\b")
+_REACH = 16  # characters, of a "never" that was put in front
 
 
 def read_if_small(file: Path) -> bytes:
@@ -101,7 +101,7 @@ def _without_opening(line: str) -> str:
 def _stands_in(raw: str, text: str) -> bool:
     """Not where "use npm" has become "never use npm"."""
     at = text.find(_by_line(raw.splitlines()))
-    before = _CLAUSE_END.split(text[max(at - _LONGEST_CLAUSE, 0) : at])[-1]
+    before = _CLAUSE_END.split(text[max(at - _REACH, 0) : at])[-1]
     return at >= 0 and not negations(before)
 
 

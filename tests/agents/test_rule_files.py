@@ -2,7 +2,8 @@
 
 import pytest
 
-from registry import add_atom, connect
+from registry import add_atom
+from registry.handle import connect
 from tests.agents.agents import AGENTS
 from tests.agents.mock_model import Call
 from tests.support import write
@@ -34,7 +35,7 @@ def test_each_rule_reaches_the_model_once(new_user, agent, layout):
     rules = [f"Never paint teapot {number} green." for number in range(len(files))]
     for rule, (name, more) in zip(rules, files.items(), strict=True):
         write(user.project / name, f"- {rule}\n\n{more}\n")
-    with connect(user.home / ".atoms") as registry:
+    with connect(user.home / ".atoms", notify=print) as registry:
         for rule in rules:
             add_atom(registry, rule, "constraint", project="ada/shop")
     requests = user.say("Hello.", calls=[EXPLORE] if layout == "alone" else agent.delegating)
