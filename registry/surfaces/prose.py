@@ -12,7 +12,6 @@ from registry.surfaces.block import find_block
 from registry.surfaces.entries import wording_of
 from registry.text.fences import Fence, fence_of
 from registry.text.list_markers import CHECKBOX, NOTE_MARKER
-from registry.text.negation import negations
 from registry.text.showing import flat
 
 _LARGEST = 1 << 20  # bytes
@@ -76,7 +75,7 @@ def _statements(lines: list[str]) -> Iterator[str]:
             heading, lead_in = text, ""
         elif text.endswith((":", "：")):
             lead_in = text
-        elif negations(text) or not negations(f"{heading} {lead_in}"):
+        elif _negates(text) or not _negates(f"{heading} {lead_in}"):
             yield from filter(None, (text, *_SENTENCE_END.split(text)))
 
 
@@ -102,8 +101,14 @@ def _stands_in(raw: str, text: str) -> bool:
     """Not where "use npm" has become "never use npm"."""
     at = text.find(_by_line(raw.splitlines()))
     before = _CLAUSE_END.split(text[max(at - _REACH, 0) : at])[-1]
-    return at >= 0 and not negations(before)
+    return at >= 0 and not _negates(before)
 
 
 def _by_line(lines: list[str]) -> str:
     return "\n".join(map(str.strip, lines))
+
+
+def _negates(words: str) -> bool:
+    from registry.text.negation import negations  # slow to import, and many have no rule file
+
+    return bool(negations(words))
