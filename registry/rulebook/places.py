@@ -21,8 +21,8 @@ from registry.rulebook.gathering import Group
 from registry.rulebook.line_ages import times_added
 from registry.surfaces.block import find_block
 from registry.surfaces.entries import Entry
-from registry.surfaces.rule_files import _PATTERNS, RuleLine, _root_of
-from registry.surfaces.writing import known_surfaces
+from registry.surfaces.known import known_surfaces
+from registry.surfaces.rule_files import RULE_FILES, RuleLine, checkout_of
 
 
 class Whereabouts(NamedTuple):
@@ -32,7 +32,7 @@ class Whereabouts(NamedTuple):
 
 
 def is_rule_file_line(atom: Atom) -> bool:
-    patterns = (f"*/{pattern.replace('**/', '')}" for pattern in _PATTERNS)
+    patterns = (f"*/{pattern.replace('**/', '')}" for pattern in RULE_FILES)
     return bool(atom.place.lines) and any(fnmatchcase(f"/{atom.place.file}", p) for p in patterns)
 
 
@@ -42,7 +42,7 @@ class Places:
     def __init__(self, registry: Registry, project: str | None) -> None:
         self._registry, self._project = registry, project
         self._files = RuleFiles(registry.index)
-        self._root = _root_of(registry.index, project) if project else None
+        self._root = checkout_of(registry.index, project) if project else None
         self._owner = owner_mark(registry)
         self._entries = [each for file in self._surfaces() for each in self._entries_of(file)]
         self._ages: dict[str, dict[str, str]] = {}
@@ -78,7 +78,7 @@ class Places:
     def _surfaces(self) -> Iterator[Path]:
         """A fresh clone has a block that this machine never wrote."""
         if self._root:
-            yield from (file for pattern in _PATTERNS for file in sorted(self._root.glob(pattern)))
+            yield from (file for pattern in RULE_FILES for file in sorted(self._root.glob(pattern)))
         index = self._registry.index
         for file in known_surfaces(self._registry):
             home = Projects(index).of_prose(file.parent)

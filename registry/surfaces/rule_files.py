@@ -17,7 +17,7 @@ from registry.surfaces.block import find_block
 from registry.text.decoding import decoded
 from registry.text.showing import flat
 
-_PATTERNS = (
+RULE_FILES = (
     "CLAUDE.md",
     "AGENTS.md",
     "GEMINI.md",
@@ -45,7 +45,7 @@ class RuleLine(NamedTuple):
 
 def rule_lines(index: Index, project: str | None) -> list[RuleLine]:
     """Masked, and without our own block. None where the repository is not on this machine."""
-    root = _root_of(index, project) if project else None
+    root = checkout_of(index, project) if project else None
     return list(_lines_under(root.resolve())) if root else []
 
 
@@ -58,7 +58,7 @@ def hand_written_lines(content: bytes, name: str) -> Iterator[RuleLine]:
             yield RuleLine(name, number, flat(line))
 
 
-def _root_of(index: Index, project: str) -> Path | None:
+def checkout_of(index: Index, project: str) -> Path | None:
     """The registry may name any folder, so one counts only if it is this project's checkout."""
     projects = Projects(index)
     recorded = sorted(root for root, name in project_roots(index) if name == project)
@@ -72,7 +72,7 @@ def _root_of(index: Index, project: str) -> Path | None:
 
 def _lines_under(root: Path) -> Iterator[RuleLine]:
     read: set[Path] = set()
-    for path in (path for pattern in _PATTERNS for path in sorted(root.glob(pattern))):
+    for path in (path for pattern in RULE_FILES for path in sorted(root.glob(pattern))):
         with suppress(OSError, RuntimeError, AtomsError):  # context that cannot be had is left out
             real = path.resolve()
             inside = real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
