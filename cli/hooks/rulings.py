@@ -79,11 +79,12 @@ def _opencode(ruling: Ruling) -> Fields:
     return {ruling.action.value: ruling.for_model}  # for our own plugin
 
 
-# With whether it can ask. Told to, Codex runs the call, and `gemini -p` waits for an answer.
+# With whether it can ask. Told to, Codex runs the call, `gemini -p` waits for an answer, and
+# Copilot takes a yes as leave to run even what its own rules deny.
 _AGENTS: dict[str, tuple[Callable[[Ruling], Fields], bool]] = {
     "claude-code": (_nested, True),
     "codex": (_nested, False),
-    "copilot": (_permission, True),
+    "copilot": (_permission, False),
     "cursor": (_cursor, False),
     "gemini": (_gemini, False),
     "opencode": (_opencode, False),
