@@ -114,10 +114,13 @@ def _scripts_of(name: str, words: list[Word], simple: Simple) -> list[str]:
 
 
 def _written_by(name: str, run: Run, simple: Simple) -> list[str]:
-    if name in ("mv", "rm", "tee"):
+    if name in ("mv", "rm", "tee", "touch"):
         return _operands(run)
-    if name == "cp" or (name == "sed" and Argument("-i", is_option=True) in run.arguments):
+    if name == "cp":
         return _operands(run)[-1:]
+    if name == "sed" and Argument("-i", is_option=True) in run.arguments:
+        scripts = max(run.arguments.count(Argument("-e", is_option=True)), 1)
+        return [*filter(None, _operands(run))][scripts:]  # on macOS, `-i ''`
     if name == "apply_patch":
         return [path for patch in simple.fed + _operands(run) for path in patched_files(patch)]
     return []

@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from registry.errors import BadInput
 from registry.guards.calls import ToolCall
-from registry.guards.words import ASSIGNMENT, Argument, Word, arguments_of, holds
+from registry.guards.words import ASSIGNMENT, Argument, Word, arguments_of, doubtful_options, holds
 
 __all__ = ["Pattern", "ToolCall", "matches", "written_under"]
 
-_MAY_WRITE = r">(?!&|\s*/dev/null)|\b(?:apply_patch|cp|mv|rm|sed|tee)\b"
+_MAY_WRITE = r">(?!&|\s*/dev/null)|\b(?:apply_patch|cp|mv|rm|sed|tee|touch)\b"
 _MOST_CHOICES = 3
+_HELP = Argument("--help", is_option=True)
 
 
 class Pattern(NamedTuple):
@@ -62,7 +63,7 @@ def matches(pattern: Pattern, call: ToolCall) -> bool:
         return bool(written_under(pattern.path, call))
     if not (pattern.command and call.command):
         return False
-    if not all(word in _unquoted(call.command) for word in clues(pattern)):
+    if not all(word in _unquoted(call.command) for word in _clues(pattern)):
         return False
     from registry.guards.effects import effects_of
 
@@ -70,7 +71,8 @@ def matches(pattern: Pattern, call: ToolCall) -> bool:
     return any(
         f"/{run.program}".endswith(f"/{program}")
         and holds(run.arguments, wanted, leading=True)
-        and not any(holds(run.arguments, _exempting(each)) for each in pattern.unless)
+        and (_HELP in wanted or _HELP not in run.arguments)
+        and not _is_exempt(run.arguments, pattern.unless)
         for run in effects_of(call.command).runs
     )
 
@@ -80,7 +82,7 @@ def written_under(glob: str, call: ToolCall) -> list[str]:
     paths = call.paths
     if call.command and _may_write(call.command):
         text = f"{call.cwd} {_unquoted(call.command)}"
-        if all(clue in text for clue in clues(Pattern(path=glob))):
+        if all(clue in text for clue in _clues(Pattern(path=glob))):
             from registry.guards.effects import effects_of
 
             paths += tuple(effects_of(call.command).writes)
@@ -92,7 +94,7 @@ def written_under(glob: str, call: ToolCall) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def clues(pattern: Pattern) -> list[str]:
+def _clues(pattern: Pattern) -> list[str]:
     """Letters that a matching call must hold, which are far cheaper to seek than it is to parse."""
     if pattern.path is not None:
         return re.findall(r"\w+", re.sub(r"\[.*\]|\{.*\}", "*", pattern.path))[-1:]
@@ -115,6 +117,11 @@ def _wanted(command: str) -> tuple[str, list[Argument]]:
     variables, words = _variables_and_words(command)
     program = posixpath.normpath(words[0].text).lstrip("/") if words else ""
     return program, [*arguments_of(words[1:]), *variables]
+
+
+def _is_exempt(given: list[Argument], unless: Iterable[str]) -> bool:
+    at_most = [*given, *doubtful_options(given)]
+    return any(holds(at_most, _exempting(each)) for each in unless)
 
 
 def _exempting(unless: str) -> list[Argument]:

@@ -8,8 +8,10 @@ UNKNOWN = "\ufffd"  # stands in a word for what only running it would tell, such
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 
 _FOLDER = "-C"  # to git, make, tar and most others
+_MESSAGES = ("-m", "--message", "--title", "--body")  # a text follows, whatever it looks like
 _LETTERS = re.compile(r"-([A-Za-z]+|\d+)")
 _SPELT_OUT = re.compile(r"--.*|-(?=[a-z-]{4})[a-z][a-z-]*[aeiou][a-z-]*")  # not -rf, but -name
+_TURNED_OFF = re.compile(r"--no-.*|.*=false")
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]*")
 
 
@@ -35,14 +37,22 @@ def arguments_of(words: Iterable[Word]) -> Iterator[Argument]:
             yield from (Argument(rest.text) for rest in words)
             return
         # People quote a message, and hardly ever an option: `-m "--amend"`.
-        names, value = ([], None) if option and word.quoted_from == 0 else _options_in(word)
+        is_text = option in _MESSAGES or (option and word.quoted_from == 0)
+        names, value = ([], None) if is_text else _options_in(word)
         if not names:
             yield Argument(word.text, follows=option, is_value=option == _FOLDER)
         yield from (Argument(name, is_option=True) for name in names)
         if value is not None:
             yield Argument(value, follows=names[-1], is_value=True)
-        takes_value = names and value is None and not names[-1].startswith("--no-")
+        takes_value = names and value is None and not _TURNED_OFF.fullmatch(names[-1])
         option = names[-1] if takes_value else None
+
+
+def doubtful_options(arguments: Iterable[Argument]) -> Iterator[Argument]:
+    """Those that were taken for a value only because of their quotes: `--fill '--draft'`."""
+    for each in arguments:
+        if each.follows not in (None, *_MESSAGES) and not each.is_value and " " not in each.text:
+            yield from (Argument(name, is_option=True) for name in _options_in(Word(each.text))[0])
 
 
 def _options_in(word: Word) -> tuple[list[str], str | None]:
@@ -50,6 +60,8 @@ def _options_in(word: Word) -> tuple[list[str], str | None]:
     name, equals, value = word.text.partition("=")
     bare = name if name.startswith("--") else name[: word.quoted_from or None]
     if _SPELT_OUT.fullmatch(bare):
+        if value == "false":  # the opposite of the option, and so another
+            return [word.text], None
         return [name], value if equals else None
     if not (letters := _LETTERS.match(bare)):
         return [], None
