@@ -1,11 +1,12 @@
 """What `guard` and `review` both tell of a guard: what it would have stopped, and who heeds it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from cli.terminal import counted
-from registry.guards.matching import Pattern
+from registry.guards.matching import Pattern, ToolCall, matches
 from registry.guards.standing import Reach
 from registry.handle import Registry
 from registry.projects.current import current_project
@@ -33,10 +34,8 @@ def replayed(registry: Registry, wanted: Iterable[Reach]) -> Replays:
 
         # Known by its folder, a project brings its former names with it.
         here = project == current_project(registry.index).name
-        for pattern, each in zip(
-            own, replay(registry, own, None if here else project), strict=True
-        ):
-            found[Reach(pattern, project)] = each
+        for each in replay(registry, own, None if here else project):
+            found[Reach(each.pattern, project)] = each
     return found
 
 
@@ -48,7 +47,16 @@ def replay_summary(found: "Replay") -> str:
 
 def stopped_lines(found: "Replay", most: int) -> Iterator[str]:
     for call in found.stopped[:most]:
-        yield one_line(f"{call.day or ''} {both_ends(call.text, _SHOWN_OF_A_CALL)}")
+        shown = both_ends(_from_the_match(call.text, found.pattern), _SHOWN_OF_A_CALL)
+        yield one_line(f"{call.day or ''} {shown}")
+
+
+def _from_the_match(script: str, pattern: Pattern) -> str:
+    """The commands that come before it would often fill the line."""
+    for step in re.finditer(r"[^\s;&][^\n;&]*", script) if pattern.command else ():
+        if matches(pattern, ToolCall(step[0], (), "/")):
+            return f"… {script[step.start() :]}" if step.start() else script
+    return script
 
 
 def proposal_lines(proposed: Reach, replays: Replays) -> list[str]:

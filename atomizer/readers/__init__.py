@@ -1,6 +1,6 @@
 """Files in, conversations and notes out. Formats are told by content: see docs/formats.md."""
 
-from atomizer.readers.discovery import AgentFolder, discover
+from atomizer.readers.discovery import AgentFolder, discover, subagents_of
 from atomizer.readers.exchanges import UnknownDialogue
 from atomizer.readers.files import read_calls, read_file, read_stream
 from atomizer.readers.folders import walk
@@ -17,5 +17,6 @@ __all__ = [
     "read_calls",
     "read_file",
     "read_stream",
+    "subagents_of",
     "walk",
 ]

@@ -114,3 +114,8 @@ def _may_exist(folder: Path) -> bool:
 
 def _is_open(folder: Path) -> bool:
     return os.access(folder, os.R_OK | os.X_OK)
+
+
+def subagents_of(transcript: Path) -> list[Path]:
+    """Claude Code keeps theirs in a folder that is named after the session's own."""
+    return sorted((transcript.parent / transcript.stem).glob("subagents/**/agent-*.jsonl"))

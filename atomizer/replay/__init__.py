@@ -19,6 +19,7 @@ class Stopped(NamedTuple):
 
 
 class Replay(NamedTuple):
+    pattern: Pattern
     stopped: list[Stopped]  # the latest first
     calls: int  # all that ran a command or wrote a file
 
@@ -36,7 +37,10 @@ def replay(registry: Registry, patterns: Sequence[Pattern], project: str | None)
             # What exempts a command may be in the part that the archive left out.
             if matches(pattern, past.call) and not (past.is_cut and pattern.unless):
                 stopped.append(_stopped(pattern, past))
-    return [Replay(sorted(each, key=lambda one: one.day or "")[::-1], calls) for each in found]
+    return [
+        Replay(pattern, sorted(stopped, key=lambda each: each.day or "")[::-1], calls)
+        for pattern, stopped in zip(patterns, found, strict=True)
+    ]
 
 
 def _stopped(pattern: Pattern, past: PastCall) -> Stopped:

@@ -1,12 +1,13 @@
 """The calls in a history, each once: from the transcripts, and where one is gone, the archive."""
 
 import os
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from atomizer.readers import read_calls
+from atomizer.readers import read_calls, subagents_of
 from atomizer.replay.archived import call_shown_as
 from registry.errors import BadInput
 from registry.files import source_path
@@ -20,6 +21,7 @@ from registry.records.conversation import Speaker
 from registry.records.vocabulary import EVERYWHERE
 
 _NOWHERE = "/dev/null"  # for a folder that was not recorded: no repository can be around it
+_MAY_BE_A_CHECKOUT = re.compile(r"/[^/]+/[^/]+/[^.]")  # not a home folder, nor one hidden in it
 
 
 class PastCall(NamedTuple):
@@ -58,11 +60,12 @@ def _in_transcripts(registry: Registry, names: Collection[str] | None) -> Iterat
         path = source_path(file)
         if not (path.is_absolute() and os.path.isfile(path)):  # noqa: PTH113 - never raises
             continue
-        try:
-            calls = read_calls(path)
-        except BadInput as error:
-            registry.folder.notify(str(error))
-            continue
+        calls = []
+        for transcript in (path, *subagents_of(path)):
+            try:
+                calls += read_calls(transcript)
+            except BadInput as error:
+                registry.folder.notify(str(error))
         start = next(filter(None, (each.directory for each in calls)), _NOWHERE)
         new = []
         for each in calls:
@@ -99,12 +102,13 @@ def _in_archive(registry: Registry, gone: list[str], whole: set[str]) -> Iterato
 def _rooted(calls: list[PastCall], start: str, project: str | None) -> Iterator[PastCall]:
     """One session's calls, with guesses at the root in case the repository is not on this machine.
 
-    It is the folder that the session started in. For files elsewhere, as in another worktree, it
-    is one of the folders around them all, from the one that has the project's name.
+    It is the folder that the session started in. If most of its files are elsewhere, as in another
+    worktree, it is one of the folders around those, or one that has the project's name.
     """
+    files = {PurePosixPath(start, path) for each in calls for path in each.call.paths}
+    around = Counter(str(folder) for file in files for folder in file.parents)
+    busy = [folder for folder, count in around.items() if 2 * count > len(files)]
     name = (project or "").rpartition("/")[2]
-    files = [path for each in calls for path in each.call.paths if path.startswith("/")]
-    elsewhere = [path for path in files if f"/{name}/" in path and not path.startswith(f"{start}/")]
-    shared = set.intersection(*(set(PurePosixPath(each).parents) for each in {*elsewhere} or {"/"}))
-    roots = (start, *(str(f) for f in shared if name in f.parts and not f.name.startswith(".")))
+    named = [folder for folder in around if name and folder.endswith(f"/{name}")]
+    roots = (start,) if start in busy else (start, *filter(_MAY_BE_A_CHECKOUT.match, busy), *named)
     return (each._replace(call=each.call._replace(roots=roots)) for each in calls)

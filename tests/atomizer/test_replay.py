@@ -20,13 +20,13 @@ def edit(path):
     return "Edit", {"file_path": str(path), "old_string": "a", "new_string": "b path=c"}
 
 
-def claude(path, *calls, cwd="/home/ada/shop", ids=None, day="2026-03-01"):
+def claude(path, *calls, cwd="/home/ada/shop", ids=None, day="2026-03-01", **more):
     contents = [("user", "Please fix the build.")]
     for name, given in calls:
         contents.append(("assistant", [{"type": "tool_use", "name": name, "input": given}]))
         output = {"type": "tool_result", "content": "bash git commit --amend"}
         contents.append(("user", [output]))
-    shared = {"sessionId": path.stem, "cwd": str(cwd), "timestamp": f"{day}T12:00:00Z"}
+    shared = {"sessionId": path.stem, "cwd": str(cwd), "timestamp": f"{day}T12:00:00Z"} | more
     records = (
         {"type": role, "uuid": f"{ids or path.stem}-{at}", "message": {"content": content}} | shared
         for at, (role, content) in enumerate(contents)
@@ -58,7 +58,7 @@ def test_it_shows_what_each_pattern_would_have_stopped(registry, home, keep):
     file = "/home/ada/shop/migrations/1.sql"
     keep(claude(home / "s1.jsonl", *calls, edit(file), edit("/tmp/migrations/2.sql")))
     amends, edits = replay(registry, [AMEND, MIGRATIONS], "shop")
-    assert amends == ([Stopped("2026-03-01", "s1", "git commit --amend", "~/s1.jsonl")], 4)
+    assert amends == (AMEND, [Stopped("2026-03-01", "s1", "git commit --amend", "~/s1.jsonl")], 4)
     assert [each.text for each in edits.stopped] == [file]
 
 
@@ -84,9 +84,18 @@ def test_it_keeps_to_the_project(registry, home, keep):
 
 
 def test_the_root_of_a_worktree_that_is_gone_is_guessed(registry, home, keep):
-    files = ["/trees/shop/fix/migrations/1.sql", "/trees/shop/fix/docs/migrations/1.md"]
-    keep(claude(home / "s1.jsonl", *map(edit, files)))
+    files = ["/home/ada/fix/migrations/1.sql", "/home/ada/fix/docs/migrations/1.md"]
+    plan = edit("/home/ada/.claude/plans/a.md")
+    keep(claude(home / "s1.jsonl", *map(edit, files), plan), claude(home / "s2.jsonl", plan))
     assert stopped(registry, MIGRATIONS) == files[:1]
+    assert stopped(registry, Pattern(path="*.md")) == files[1:]
+
+
+def test_a_subagents_calls_count_as_the_hook_would_stop_them(registry, home):
+    errand = home / "s1/subagents/agent-a1.jsonl"
+    claude(errand, bash("git commit --amend -a"), isSidechain=True, sessionId="s1")
+    extract(registry, [claude(home / "s1.jsonl", bash("ls"))])
+    assert stopped(registry, AMEND) == ["git commit --amend -a"]
 
 
 def test_secrets_are_masked(registry, home, keep):
@@ -98,7 +107,7 @@ def test_secrets_are_masked(registry, home, keep):
 
 def test_an_exemption_at_the_end_of_a_long_command_is_never_overlooked(registry, home, keep):
     keep(claude(home / "s1.jsonl", bash(f"gh pr create --body '{'word ' * 200}' --draft")))
-    assert replay(registry, [DRAFT], "*") == [([], 1)]
+    assert replay(registry, [DRAFT], "*") == [(DRAFT, [], 1)]
 
 
 def test_codex(registry, home, keep):

@@ -51,7 +51,7 @@ class _Session:
         queued = kind == "attachment" and record["attachment"].text("type") == "queued_command"
         if kind in ("user", "assistant") or queued:
             dialogue.begin(uuid, record.time("timestamp"))
-        if record.flag("isSidechain"):
+        if record.flag("isSidechain") and not dialogue.source.on_call:
             self._has_sidechain = True
             return
         if uuid in self._parents:
