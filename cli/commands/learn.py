@@ -15,6 +15,8 @@ from registry.text.showing import clipped, one_line
 if TYPE_CHECKING:
     from atomizer.learning.asking import Estimate
     from atomizer.learning.course import Course, Found
+    from registry.handle import Registry
+    from registry.learned import LearnedRule
 
 app = typer.Typer()
 
@@ -64,7 +66,7 @@ def learn(
             traffic, lines = ask(registry, course, model), []
     found = course.found(registry)
     if course.learning.turns:
-        lines += _report(found, course)
+        lines += _report(registry, found, course)
     call.answer(lambda: {"rules": [f.to_json() for f in found], "llm": traffic._asdict()}, lines)
     if traffic.failure:
         left = counted(traffic.left, "turn is", "turns are")
@@ -83,11 +85,12 @@ def _proposal(planned: "Estimate", course: "Course") -> Iterator[str]:
     yield f"{counted(traffic.requests, 'request')}, about {planned.tokens:,} tokens."
 
 
-def _report(found: "list[Found]", course: "Course") -> Iterator[str]:
+def _report(registry: "Registry", found: "list[Found]", course: "Course") -> Iterator[str]:
     learning = course.learning
     for rule, count in found:
         kind = styled(f"{rule.kind:<10}", CLASS_COLOURS[rule.kind])
         yield f"{count:>3}× {kind} {one_line(rule.told)}"
+        yield from _guard_offer(registry, rule)
     for old, new in learning.reversed:
         yield one_line(f"Reversed: “{clipped(old, 80)}” by “{clipped(new, 80)}”")
     if learning.misquotes:
@@ -95,3 +98,15 @@ def _report(found: "list[Found]", course: "Course") -> Iterator[str]:
     yield f"{counted(len(found), 'rule')} from {counted(learning.turns, 'turn')}."
     if any(rule.is_pending for rule, _ in found):
         yield "Next: `atoms review`."
+
+
+def _guard_offer(registry: "Registry", rule: "LearnedRule") -> Iterator[str]:
+    """A rule that was decided on has no review card to show it."""
+    from cli.guarding import PROPOSED
+    from cli.review import steps
+    from registry.governance.guarding import guardable, proposed_guard
+
+    atoms = [rule.elevated] if rule.elevated else rule.atoms
+    proposed, holder = proposed_guard(registry, rule, atoms), guardable(atoms)
+    if proposed and holder and not rule.rejected:
+        yield "     " + one_line(PROPOSED + steps.guard(holder, proposed.pattern).command)

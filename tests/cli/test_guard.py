@@ -1,8 +1,11 @@
 import json
+import shlex
 
 import pytest
 
+from registry.governance.elevation import elevate
 from registry.guards.standing import standing_guards
+from tests.fake_llm import completion
 from tests.learning import DRAFT_RULE, DRAFTS
 from tests.support import assert_fits, say
 
@@ -55,3 +58,19 @@ def test_review_prints_a_proposal_with_its_replay_and_the_command_for_it(atoms, 
         in card["actions"][-1]["commands"][0]
     )
     assert not standing_guards(registry)
+
+
+def test_learn_offers_the_guard_of_a_rule_that_review_will_not_show(atoms, history, registry, llm):
+    [found] = history.of_drafts().learn(DRAFT_RULE).found(registry)
+    [rule] = elevate(registry, [atom.id for atom in found.rule.atoms]).atoms
+    history.talk("again, a draft PR please")
+    said_again = {"quotes": ["a draft PR please"], "guard": {"command": "gh pr create"}}
+    llm.script = [completion({"rules": [DRAFT_RULE | said_again]})]
+    offer = atoms("learn", "--yes", env=llm.env).stdout.partition("Proposed guard: atoms ")[2]
+    assert not standing_guards(registry)
+    assert atoms.json(*shlex.split(offer.splitlines()[0]))["rule"] == rule.id
+
+
+def test_a_replay_shows_a_script_from_the_command_that_matches(atoms, history):
+    history.of_drafts().ran(f"git add {'file ' * 40}&& gh pr create --fill; git log {'-1 ' * 40}")
+    assert "… gh pr create --fill" in atoms("guard", "replay", *CREATE).stdout
