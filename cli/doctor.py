@@ -17,8 +17,9 @@ from pathlib import Path
 from cli.checks import Check, Level, Results, can_run
 from cli.hooks import jobs, log
 from cli.hooks.deadline import OutOfTime, within
+from cli.hooks.guard_copy import read_copy
 from cli.hooks.hosts import CATCH_UP
-from cli.hooks.opening import open_without_recovery
+from cli.hooks.opening import open_within_deadline, open_without_recovery
 from cli.setup.agents import Agent
 from cli.setup.inspection import guarding_agents, inspect
 from cli.terminal import counted
@@ -153,13 +154,18 @@ def _remote(registry: Registry) -> Results:
 
 
 def _guards(path: Path, settings: Settings) -> Results:
-    guards = []
+    count = 0
+    # A broken registry has a check of its own.
     with suppress(AtomsError), open_without_recovery(path, settings) as registry:
-        # Building an index could take minutes, and a broken registry has a check of its own.
-        guards = standing_guards(registry) if registry.index.path.exists() else []
-    if not guards:
+        if registry.folder.head():
+            try:
+                with open_within_deadline(path, settings) as indexed:
+                    count = len(standing_guards(indexed))
+            except OutOfTime:
+                count = len(read_copy(registry.folder)[1])
+    if not count:
         return
-    standing = counted(len(guards), "guard")
+    standing = counted(count, "guard")
     if agents := guarding_agents():
         yield Level.OK, f"{standing}, checked in {', '.join(agents)}", None
     else:

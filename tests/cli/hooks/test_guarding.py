@@ -66,7 +66,7 @@ def test_the_strictest_guard_decides_and_each_is_named_and_counted(host, registr
 @pytest.mark.parametrize("action", GuardAction)
 def test_no_answer_approves_and_an_agent_that_cannot_ask_denies(agent, action):
     answer = json.dumps(answer_for(agent, [copied(action)]))
-    asks = action == "ask" and agent in ("claude-code", "copilot")
+    asks = action == "ask" and agent == "claude-code"
     assert RULE in answer and "ATM-000058" in answer
     assert "allow" not in answer and "approve" not in answer
     assert ('"ask"' in answer) == asks
@@ -174,6 +174,8 @@ def test_doctor_tells_of_guards_that_no_hook_checks(atoms, registry):
         return found["level"], found["detail"]
 
     guard(registry)
+    registry.close()
+    registry.index.path.unlink()  # as in a new clone
     assert check()[0] == "warning"
     make(changes_for(Agent.OPENCODE, Launch((COMMAND,))))
     assert check() == ("ok", "1 guard, checked in opencode")
