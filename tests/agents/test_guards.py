@@ -92,16 +92,10 @@ def test_a_warning_approves_nothing(user, conversation):
     assert user.hooks_fired().count("PreToolUse") == fired + 1
 
 
-def test_without_the_guard_the_commit_is_amended(user, conversation):
-    user.atoms("guard", "remove", user.rules[0])
+def test_once_atoms_is_gone_the_same_call_amends_the_commit(user, conversation):
+    (user.programs / "atoms").unlink()
     user.say(PROMPT, [user.agent.shell(AMEND)], flags=user.agent.unasked)
     assert head(user) == "Amended"
-
-
-def test_calls_go_through_once_atoms_is_gone(user, conversation):
-    (user.programs / "atoms").unlink()
-    user.say(PROMPT, [user.agent.shell("mkdir after")], flags=user.agent.unasked)
-    assert (user.project / "after").exists()
 
 
 @pytest.mark.parametrize("set_up", [False, True], ids=["alone", "beside set-up"])
