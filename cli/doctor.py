@@ -157,12 +157,14 @@ def _guards(path: Path, settings: Settings) -> Results:
     count = 0
     # A broken registry has a check of its own.
     with suppress(AtomsError), open_without_recovery(path, settings) as registry:
-        if registry.folder.head():
-            try:
-                with open_within_deadline(path, settings) as indexed:
-                    count = len(standing_guards(indexed))
-            except OutOfTime:
-                count = len(read_copy(registry.folder)[1])
+        if not registry.index.path.exists():
+            # This fails if no rule was ever guarded, and then no index is built.
+            registry.folder.git.run("grep", "--quiet", '"kind": "guard"', "HEAD", "--", "events")
+        try:
+            with open_within_deadline(path, settings) as indexed:
+                count = len(standing_guards(indexed))
+        except OutOfTime:
+            count = len(read_copy(registry.folder)[1])
     if not count:
         return
     standing = counted(count, "guard")
