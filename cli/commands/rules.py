@@ -12,8 +12,9 @@ app = typer.Typer()
 def rules(call: Call, project: options.Project = None) -> None:
     """Show this project's rules: which are not written down, and which you still have to say."""
     from cli.rules.printing import page_lines
+    from cli.setup.agents import found_agents
     from registry.rulebook.page import rules_of
 
     project = "." if project is None else project
-    found = rules_of(call.registry, project)
+    found = rules_of(call.registry, project, found_agents())
     call.answer(lambda: [r.to_json() for r in found], page_lines(call.registry, project, found))

@@ -7,6 +7,7 @@ from typing import Any
 
 from cli.render import project_name
 from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections, since_adoption
+from cli.setup.agents import found_agents
 from registry.audit.readings import ReadTurn, read_turns
 from registry.handle import Registry
 from registry.index.atoms import Filter, numbers_matching
@@ -78,7 +79,7 @@ class Contents:
 def gather(registry: Registry, *, project: str | None, run: str | None) -> Contents:
     head = registry.folder.require_head()
     turns = read_turns(registry, project=project, run=run)
-    rules = rules_of(registry, project)
+    rules = rules_of(registry, project, found_agents())
     if run:
         shown = {part.minted for turn in turns for part in turn.parts if isinstance(part, Atom)}
         rules = [rule for rule in rules if any(a.minted in shown for a in rule.group.members)]

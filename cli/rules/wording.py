@@ -1,6 +1,5 @@
 """What is said of each rule, and the commands that deal with it."""
 
-import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +7,11 @@ from typing import NamedTuple
 
 from cli.review import steps
 from cli.terminal import counted
-from registry.records.vocabulary import EVERYWHERE, RULE_CLASSES, AtomClass
+from registry.guards.stored import usable_pattern
+from registry.records.vocabulary import EVERYWHERE, AtomClass
 from registry.rulebook.page import Need, Rule
+from registry.surfaces.advice import as_typed
+from registry.surfaces.loading import COMMON
 from registry.text.showing import clipped
 
 _SHOWN_OF_A_RIVAL = 120
@@ -52,12 +54,15 @@ def facts(rule: Rule) -> Iterator[str]:
     yield _how_often(rule)
     if EVERYWHERE in rule.group.projects:
         yield "for every project"
-    yield f"in {rule.where.line}" if rule.where.line else "in no file"
+    if rule.where.line:
+        yield f"in {rule.where.line}"
+    else:
+        yield "in no file" if rule.places.folder else "its repository was not found"
 
 
 def since_adoption(rule: Rule) -> str:
     if not rule.adoption:
-        return "git does not tell since when" if rule.where.line else ""
+        return ""
     again = f"said {_times(rule.since)} since" if rule.since else "not said since"
     return f"{rule.adoption.act} {rule.adoption.day}, {again}"
 
@@ -79,35 +84,48 @@ def commands(rule: Rule) -> Iterator[tuple[str, str]]:
     """Each with what it is for."""
     group = rule.group
     standing = [a for a in group.atoms if a.is_open and (a.evidence or not group.is_elevated)]
-    surface = shlex.quote(os.path.relpath(rule.surface))
     match rule.need:
-        case Need.UNWRITTEN if group.is_elevated:
-            yield "write it", f"atoms surface {surface}"
         case Need.UNWRITTEN:
-            yield "write it", f"{_elevating(rule)} --surface {surface}"
+            yield _writing(rule)
         case Need.REPEATED if rule.guards:
             yield "see what its guard catches", f"atoms guard replay {rule.guards[0][0].id}"
         case Need.REPEATED:
-            yield "guard it", f"atoms guard add {group.head.minted} --command WORDS"
+            yield _guarding(rule)
         case Need.CONTRADICTED if rule.rivals:
             yield "settle it", "atoms review"
-        case Need.CONTRADICTED:
+        case Need.CONTRADICTED if standing:
             yield "edit that line, or", steps.retract(standing).command
-        case Need.QUIET:
+        case Need.QUIET if standing:
             yield "keep it", steps.confirm(standing[:1]).command
             yield "drop it", steps.retract(standing).command
 
 
-def _elevating(rule: Rule) -> str:
-    """Of what `elevate` takes: open rules, and directives even if they were done."""
-    atoms = [
-        atom
-        for atom in rule.group.members
-        if atom.kind == AtomClass.DIRECTIVE or (atom.is_open and atom.kind in RULE_CLASSES)
-    ]
-    habit = any(atom.kind == AtomClass.DIRECTIVE for atom in atoms)
-    reworded = rule.group.is_decided and not rule.group.learned
-    return steps.elevate(atoms, habit=habit, text=rule.group.text if reworded else None).command
+def _writing(rule: Rule) -> tuple[str, str]:
+    head, places = rule.group.head, rule.places
+    purpose = "write it" if places.folder else "write it, in its repository"
+    file = as_typed(places.surface) if places.folder else COMMON
+    surface = f"atoms surface {file}"
+    if head.project and head.project != EVERYWHERE and not places.checkout:
+        surface += f" --project {shlex.quote(head.project)}"
+    if rule.group.is_elevated and not head.project:
+        return "name its project", steps.supersede(head, project="NAME").command
+    if rule.group.is_elevated:
+        return purpose, surface
+    if rule.is_kept_for_the_project:
+        return f"{purpose}, with all you confirmed", f"{surface} --confirmed"
+    if not rule.evidence:
+        return "decide on it", "atoms review"
+    habit = any(atom.kind == AtomClass.DIRECTIVE for atom in rule.evidence)
+    reworded = rule.group.text if rule.group.is_decided and not rule.group.learned else None
+    elevating = steps.elevate(rule.evidence, habit=habit, text=reworded)
+    return purpose, f"{elevating.command} --surface {file}"
+
+
+def _guarding(rule: Rule) -> tuple[str, str]:
+    head, learned = rule.group.head, rule.group.learned
+    if proposed := learned and learned.pattern and usable_pattern(learned.pattern):
+        return "guard it", steps.guard(head, proposed).command
+    return "guard it, with your own WORDS", f"atoms guard add {head.minted} --command WORDS"
 
 
 def _how_often(rule: Rule) -> str:

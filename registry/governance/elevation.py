@@ -64,6 +64,13 @@ def elevate(
     return matter.decision
 
 
+def can_be_evidence(atom: Atom) -> bool:
+    """A directive, as a habit, even if it was carried out."""
+    if atom.kind == AtomClass.DIRECTIVE:
+        return atom.is_open or atom.status == Status.DONE
+    return atom.is_open and atom.kind in RULE_CLASSES
+
+
 def _proposed_wording(registry: Registry, evidence: list[Atom]) -> str:
     """A model's wording is general already."""
     learned = by_quote(learned_rules(registry.index))
@@ -72,17 +79,15 @@ def _proposed_wording(registry: Registry, evidence: list[Atom]) -> str:
 
 
 def _require_rule(atom: Atom, *, habit: bool) -> None:
-    if atom.kind == AtomClass.DIRECTIVE:
-        if not habit:
-            raise Refused(
-                f"{atom.id} is a directive, and only laws, values and constraints elevate; "
-                "if it is a habit, --habit restates it as a value first"
-            )
-        if atom.status == Status.DONE:  # carried out, but it was said all the same
-            return
-    elif atom.kind not in RULE_CLASSES:
+    if atom.kind == AtomClass.DIRECTIVE and not habit:
+        raise Refused(
+            f"{atom.id} is a directive, and only laws, values and constraints elevate; "
+            "if it is a habit, --habit restates it as a value first"
+        )
+    if atom.kind not in (*RULE_CLASSES, AtomClass.DIRECTIVE):
         raise Refused(f"{atom.id} is a {atom.kind}, which is resolved, and never elevated")
-    require_open(atom)
+    if not can_be_evidence(atom):
+        require_open(atom)
 
 
 def _require_recurrence(registry: Registry, evidence: list[Atom]) -> None:

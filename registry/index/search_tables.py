@@ -15,7 +15,7 @@ from registry.text.search_terms import search_terms
 # first atoms to match are the shortest, which score highest, and scoring needs no other table.
 NUMBER_BITS = 50
 NUMBER_MASK = (1 << NUMBER_BITS) - 1
-_LONGEST = 1000
+LONGEST = 1000
 
 SPOKEN = 4  # a speaker's word counts for this many of a tool's
 _BATCH = 20_000
@@ -30,7 +30,7 @@ class AtomTerms:
 
     def add(self, atom: Atom) -> None:
         terms = search_terms(atom.text)
-        length = min(len(terms), _LONGEST)
+        length = min(len(terms), LONGEST)
         # A correction keeps the words that were said, which are no longer what is meant.
         said = () if atom.supersedes or atom.raw in atom.text else (atom.raw,)
         if others := " ".join((*said, *atom.tags, *atom.options)):

@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from registry.governance.guesses import likely_guesses
+from registry.handle import Registry
 from registry.index.atoms import (
     atoms_beside,
     atoms_numbered,
     confirmed_rules,
     elevated_rules,
     latest_said,
+    likeliest,
     numbers_in_projects,
     retracted_rules,
     stated_rules,
 )
 from registry.index.database import Index
 from registry.index.events import events_of_kind, undone_atoms
+from registry.lasting.chance import PLAIN
 from registry.learned import LearnedRule, learned_rules
 from registry.records.atom import Atom, line_of, paths_of_rule
 from registry.records.event import EventKind
@@ -28,8 +31,9 @@ from registry.recurrence.pool import GUESSES_REVIEWED, Pool, pool_of
 from registry.recurrence.rules import concerning, names_binding, paths_meet
 from registry.recurrence.stance import UNWANTED
 from registry.recurrence.verdicts import Rulings, Verdict
+from registry.search.atoms import texts_worded_like
 
-_LATEST_ATOMS = 5000  # among which repeats in close wording are looked for
+_LATEST_ATOMS = 5000  # that are read one by one for repeats
 _LATEST_RULES = 2000  # among which undecided ones that recur, and conflicts, are
 _WORDINGS_COMPARED = 10  # of each rule
 _MOST, _NEARLY_ALL = 0.7, 0.85  # of what two wordings name
@@ -77,14 +81,22 @@ class Group:
         return in_project and paths_meet(self.paths, atom.paths)
 
 
-def latest_pool(index: Index, project: str | None) -> Pool:
-    """Review's pool, cut short where a registry has so many rules that comparing them is slow."""
+def latest_pool(registry: Registry, project: str | None) -> Pool:
+    """Review's pool with every plain rule, cut short only where comparing them all is slow."""
+    index = registry.index
+    names = names_binding(index, project) if project else None
     stated = sorted(stated_rules(index))
-    own = (
-        sorted(numbers_in_projects(index, stated, names_binding(index, project))) if project else []
-    )
-    latest = {*stated[-_LATEST_RULES:], *own[-_LATEST_RULES:]}
-    return pool_of(index, project, stated=latest, most_guesses=GUESSES_REVIEWED)
+    own = sorted(numbers_in_projects(index, stated, names)) if names else stated
+    plain = len(likeliest(index, names, PLAIN, None))
+    if max(len(own), plain) > _LATEST_RULES:
+        registry.folder.notify(
+            f"of the rules that nobody has decided on, only the latest {_LATEST_RULES:,} were "
+            "compared; `atoms candidates` and `atoms conflicts` compare all"
+        )
+    kept = (atom.minted for atom in confirmed_rules(index))
+    latest = {*stated[-_LATEST_RULES:], *own[-_LATEST_RULES:], *kept}
+    guesses = max(GUESSES_REVIEWED, min(plain, _LATEST_RULES))
+    return pool_of(index, project, stated=latest, most_guesses=guesses)
 
 
 def gather_rules(
@@ -114,11 +126,20 @@ def gather_rules(
         book.add(Group(atom.text, [atom]))
 
     groups = [g for g in book.groups if wanted([g.head] if g.is_decided else g.atoms)]
-    latest = dict(latest_said(index, project and names_binding(index, project), _LATEST_ATOMS))
-    if project and any(EVERYWHERE in group.projects for group in groups):
-        latest.update(latest_said(index, None, _LATEST_ATOMS))
-    book.listen(latest if groups else {})
+    if groups:
+        book.listen(_possible_repeats(index, groups, project))
     return groups
+
+
+def _possible_repeats(index: Index, groups: list[Group], project: str | None) -> dict[int, str]:
+    """All of the latest atoms, and of the older ones those that share most of a rule's words."""
+    texts = dict(latest_said(index, project and names_binding(index, project), _LATEST_ATOMS))
+    if project and any(EVERYWHERE in group.projects for group in groups):
+        texts.update(latest_said(index, None, _LATEST_ATOMS))
+    if len(texts) >= _LATEST_ATOMS:
+        for wording in {wording for group in groups for wording in group.wordings}:
+            texts.update(texts_worded_like(index, wording))
+    return texts
 
 
 class _Book:

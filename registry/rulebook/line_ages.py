@@ -1,5 +1,6 @@
-"""When the lines of a file entered a project's repository."""
+"""Since when the lines of a file have been there."""
 
+import math
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -32,6 +33,13 @@ def times_added(root: Path, file: str) -> dict[str, str]:
             for line in _marked("+", diff) - _marked("-", diff):
                 times.setdefault(line, timestamp(datetime.fromtimestamp(int(seconds), UTC)))
     return times
+
+
+def time_saved(file: Path) -> str | None:
+    """Its lines may be older, but what was said after this was surely said after them."""
+    with suppress(OSError, ValueError, OverflowError):
+        return timestamp(datetime.fromtimestamp(math.ceil(file.stat().st_mtime), UTC))
+    return None
 
 
 def _marked(sign: str, diff: list[str]) -> set[str]:

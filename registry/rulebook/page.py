@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from registry.governance.elevation import can_be_evidence
 from registry.guards.firings import Firings, firing_counts
 from registry.guards.standing import Guard, standing_guards
 from registry.handle import Registry
@@ -23,6 +23,7 @@ from registry.recurrence.independence import Sources
 from registry.rulebook.gathering import Group, gather_rules, latest_pool
 from registry.rulebook.places import Places, Whereabouts, is_rule_file_line
 from registry.rulebook.timing import Act, Adoption, Clock, Moment
+from registry.surfaces.confirmed import is_kept_rule
 
 # In days before the project's last conversation: one that lies idle says nothing of its rules.
 LATELY, LONG_AGO = 30, 90
@@ -51,7 +52,8 @@ class Rule:
     sayings: Sequence[Saying]  # the earliest first
     adoption: Adoption | None
     where: Whereabouts
-    surface: Path  # where it would be written
+    places: Places
+    evidence: Sequence[Atom]  # what it can be elevated on, if that is enough
     rivals: Sequence[Atom]
     guards: Sequence[tuple[Guard, Firings | None]]
     idle: int  # days from when it was last said or decided on, to the last conversation
@@ -69,11 +71,17 @@ class Rule:
         return max((saying.atom.captured for saying in self.sayings), default="")
 
     @property
+    def is_kept_for_the_project(self) -> bool:
+        """One that was confirmed for everywhere is personal, and wake-up tells it."""
+        head = self.group.head
+        return is_kept_rule(head) and head.project not in (None, EVERYWHERE)
+
+    @property
     def need(self) -> Need:
         if self.rivals or self.where.contradicted_at:
             return Need.CONTRADICTED
-        # What was said once and kept is told at wake-up, and is in a file only by choice.
-        if not self.where.line and (self.group.is_elevated or len(self.sayings) > 1):
+        is_for_a_file = self.group.is_elevated or self.is_kept_for_the_project or self.evidence
+        if not self.where.line and (is_for_a_file or not self.group.is_decided):
             return Need.UNWRITTEN
         if self.since and self.idle <= LATELY:
             return Need.REPEATED
@@ -98,16 +106,16 @@ class Rule:
         }
 
 
-def rules_of(registry: Registry, project: str | None) -> list[Rule]:
+def rules_of(registry: Registry, project: str | None, agents: Sequence[str] = ()) -> list[Rule]:
     """Those of a project and those for everywhere; without a project, all."""
     index = registry.index
-    pool = latest_pool(index, project)
+    pool = latest_pool(registry, project)
     guards, fired = standing_guards(registry), firing_counts(registry)
     if not (groups := gather_rules(index, pool, project, (guard.rule for guard in guards))):
         return []
     atoms = [atom for group in groups for atom in group.members]
     clock, sources, last_active = Clock(index, atoms), Sources(index, atoms), _last_active(index)
-    places = cache(partial(Places, registry))
+    places = cache(partial(Places, registry, agents=agents))
     here = project and named_project(index, project).name
     rivals = defaultdict(list)
     for conflict in find_conflicts(registry, project=project, pool=pool):
@@ -125,13 +133,15 @@ def rules_of(registry: Registry, project: str | None) -> list[Rule]:
         sayings = [_saying(part, clock, adoption) for part in sources.parted(said)]
         heard = [*(each.atom.captured for each in sayings), *(each.day for each in decisions)]
         active = max(last_active.get(name, "") for name in group.projects)
+        evidence = list(filter(can_be_evidence, group.members))
         numbers = {atom.minted for atom in group.members}
         return Rule(
             group=group,
             sayings=sorted(sayings, key=lambda saying: clock.said(saying.atom)),
             adoption=adoption,
             where=where,
-            surface=files.surface,
+            places=files,
+            evidence=evidence if len(sources.parted(evidence)) > 1 else (),
             rivals=[
                 *dict.fromkeys(rival for atom in group.members for rival in rivals[atom.minted])
             ],

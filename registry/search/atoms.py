@@ -12,10 +12,12 @@ from sqlite3 import Connection
 
 from registry.index.atoms import PATHS, TEXT
 from registry.index.database import AMONG, Index, among
-from registry.index.search_tables import NUMBER_BITS, NUMBER_MASK, label
-from registry.records.vocabulary import Status
+from registry.index.search_tables import LONGEST, NUMBER_BITS, NUMBER_MASK, label
+from registry.records.vocabulary import State, Status
 from registry.search.hits import Found, Key, Kind, Reach
 from registry.search.scoring import Weights, brevity
+from registry.text.search_terms import search_terms
+from registry.text.terms import term_set
 
 _STANDS = f"status != '{Status.RETRACTED}' AND instr(status, '{Status.SUPERSEDED}') != 1"
 
@@ -101,6 +103,20 @@ def atom_texts_in(index: Index, reach: Reach) -> list[tuple[int, str]]:
         values.append(_match(*facets))
     sql = f"SELECT number, {TEXT} FROM atoms WHERE {where} ORDER BY number DESC"
     return index.rows(sql, *values)
+
+
+def texts_worded_like(index: Index, text: str) -> list[tuple[int, str]]:
+    """The atoms that hold over half of a text's terms, and are at most twice as long."""
+    queries = [_match([term]) for term in term_set(text)]
+    holders = (
+        f"SELECT found.rowid & {NUMBER_MASK} FROM json_each(?) CROSS JOIN atom_terms(value) "
+        "AS found WHERE found.rowid < ? GROUP BY found.rowid HAVING 2 * count(*) > ?"
+    )
+    too_long = min(2 * len(search_terms(text)) + 1, LONGEST) << NUMBER_BITS
+    sql = f"SELECT number, {TEXT} FROM atoms WHERE number IN ({holders}) AND {_STANDS}"
+    return index.rows(
+        f"{sql} AND state != '{State.ELEVATED}'", among(queries), too_long, len(queries)
+    )
 
 
 def status_day_and_paths(db: Connection, number: int) -> tuple[str, str, tuple[str, ...]]:

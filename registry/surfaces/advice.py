@@ -9,13 +9,11 @@ from pathlib import Path
 from registry.errors import Refused
 from registry.projects.checkout import worktree_around
 from registry.surfaces.block import find_block
-from registry.surfaces.loading import COMMON, LOADERS, Loading
+from registry.surfaces.loading import COMMON, LOADERS, USUAL, Loading
 from registry.surfaces.prose import Prose, read_if_small
 
-_USUAL = (COMMON, "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md")
 
-
-def best_surface(root: Path, agents: Sequence[str]) -> Path:
+def best_surface(root: Path, agents: Sequence[str], known: Sequence[Path] = ()) -> Path:
     """One that has a block; else, of those that would hide no other, what most agents load."""
 
     def merit(file: Path) -> tuple[bool, bool, int, bool]:
@@ -25,7 +23,8 @@ def best_surface(root: Path, agents: Sequence[str]) -> Path:
         loads = sum(real in each.files() for each in loading)
         return has_block(read_if_small(file)), not hides, loads, file.exists()
 
-    return max((root / name for name in _USUAL), key=merit)
+    inside = (file for file in known if worktree_around(file.parent) == root)
+    return max((*(root / name for name in USUAL), *inside), key=merit)
 
 
 def has_block(content: bytes) -> bool:
@@ -88,9 +87,14 @@ def _fix(loading: Loading, wanted: Path, read: Path, root: Path, otherwise: str)
     return f"add `@{os.path.relpath(wanted, read.parent)}` to {read.relative_to(root)}"
 
 
-def _also_in(file: Path) -> str:
+def as_typed(file: Path) -> str:
+    """For a command that is to be pasted here."""
     named = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
-    return f"run `atoms surface {shlex.quote(str(named))}` too"
+    return shlex.quote(str(named))
+
+
+def _also_in(file: Path) -> str:
+    return f"run `atoms surface {as_typed(file)}` too"
 
 
 def _real(path: Path) -> Path:

@@ -7,9 +7,15 @@ from registry.index.database import Index
 from registry.index.events import undone_atoms
 from registry.learned import LearnedRule, by_quote
 from registry.records.atom import Atom, paths_of_rule
-from registry.records.vocabulary import Scope, State
+from registry.records.vocabulary import RULE_CLASSES, Scope, State
 from registry.surfaces.entries import wording_of
 from registry.surfaces.prose import Prose
+
+
+def is_kept_rule(atom: Atom) -> bool:
+    """Whether it is of the kind that `--confirmed` adds to a block."""
+    stands = atom.is_open and atom.scope == Scope.STANDING and atom.kind in RULE_CLASSES
+    return stands and atom.confirmed and atom.state != State.ELEVATED
 
 
 def confirmed_to_show(
@@ -23,8 +29,7 @@ def confirmed_to_show(
     rule_of = by_quote(learned)
     shown: dict[str, Atom] = {}
     for atom in confirmed_rules(index):
-        stands = atom.scope == Scope.STANDING and atom.state != State.ELEVATED
-        if not stands or atom.project not in projects or atom.number in evidence:
+        if not is_kept_rule(atom) or atom.project not in projects or atom.number in evidence:
             continue
         rule = rule_of.get(atom.minted)
         if rule and (rule.elevated or (rule.cited and by_hand.has_line(rule.cited))):

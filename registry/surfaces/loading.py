@@ -1,4 +1,4 @@
-"""Which rule files each agent loads as it starts. One that it may or may not load is not listed."""
+"""Which rule files there are, and which of them each agent is sure to load as it starts."""
 
 import json
 import os
@@ -13,6 +13,15 @@ from registry.surfaces.agent_homes import agent_homes
 from registry.surfaces.prose import prose_lines, read_if_small
 
 COMMON = "AGENTS.md"
+# Those that a team commits. A surface is proposed among the usual ones, the first on a tie.
+USUAL = (COMMON, "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md")
+RULE_FILES = (
+    *USUAL,
+    ".claude/rules/**/*.md",
+    ".cursorrules",
+    ".cursor/rules/**/*.md*",
+    ".github/instructions/**/*.md",
+)
 
 
 class Loader(NamedTuple):

@@ -66,6 +66,10 @@ class Prose:
         return {number for number, raw in read if _stands_in(raw, text)}
 
 
+def with_its_sentences(text: str) -> list[str]:
+    return list(filter(None, dict.fromkeys((text, *_SENTENCE_END.split(text)))))
+
+
 def _statements(lines: list[str]) -> Iterator[str]:
     """Each item or paragraph, and its sentences. Under "Never:" one may mean its opposite."""
     heading = lead_in = ""
@@ -76,7 +80,7 @@ def _statements(lines: list[str]) -> Iterator[str]:
         elif text.endswith((":", "：")):
             lead_in = text
         elif _negates(text) or not _negates(f"{heading} {lead_in}"):
-            yield from filter(None, (text, *_SENTENCE_END.split(text)))
+            yield from with_its_sentences(text)
 
 
 def _passages(lines: list[str]) -> Iterator[str]:

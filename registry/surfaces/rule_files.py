@@ -14,21 +14,10 @@ from registry.projects.checkout import checkout_around, worktree_around
 from registry.projects.current import names_of
 from registry.projects.resolve import Projects
 from registry.surfaces.block import find_block
+from registry.surfaces.loading import RULE_FILES
+from registry.surfaces.prose import read_if_small
 from registry.text.decoding import decoded
 from registry.text.showing import flat
-
-RULE_FILES = (
-    "CLAUDE.md",
-    "AGENTS.md",
-    "GEMINI.md",
-    ".claude/CLAUDE.md",
-    ".claude/rules/**/*.md",
-    ".cursorrules",
-    ".cursor/rules/**/*.md*",
-    ".github/copilot-instructions.md",
-    ".github/instructions/**/*.md",
-)
-_LARGEST = 1 << 20  # bytes
 
 
 class RuleLine(NamedTuple):
@@ -70,13 +59,20 @@ def checkout_of(index: Index, project: str) -> Path | None:
     return None
 
 
-def _lines_under(root: Path) -> Iterator[RuleLine]:
-    read: set[Path] = set()
+def rule_files_in(root: Path) -> Iterator[Path]:
+    """Each once, and none that is a link to outside the repository's own files."""
+    root, seen = root.resolve(), set[Path]()
     for path in (path for pattern in RULE_FILES for path in sorted(root.glob(pattern))):
-        with suppress(OSError, RuntimeError, AtomsError):  # context that cannot be had is left out
+        with suppress(OSError, RuntimeError):
             real = path.resolve()
             inside = real.is_relative_to(root) and ".git" not in real.relative_to(root).parts
-            if inside and real not in read and real.is_file() and real.stat().st_size <= _LARGEST:
-                read.add(real)
-                name = without_secrets(path.relative_to(root).as_posix())
-                yield from hand_written_lines(real.read_bytes(), name)
+            if inside and real not in seen:
+                seen.add(real)
+                yield path
+
+
+def _lines_under(root: Path) -> Iterator[RuleLine]:
+    for path in rule_files_in(root):
+        with suppress(AtomsError):  # context that cannot be had is left out
+            name = without_secrets(path.relative_to(root).as_posix())
+            yield from hand_written_lines(read_if_small(path), name)

@@ -1,5 +1,6 @@
 import json
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from registry.governance.verdicts import record_verdict
 from registry.guards.firings import record_firing
 from registry.guards.matching import Pattern
 from registry.recurrence.verdicts import Verdict
+from registry.rulebook import gathering
 from registry.rulebook.line_ages import times_added
 from registry.rulebook.page import rules_of
 from registry.surfaces.writing import sync_surface
@@ -106,13 +108,49 @@ def test_a_hand_written_line_is_adopted_when_it_was_committed(registry, history,
     for _ in range(3):  # on the first three days of March
         history.talk(AMEND)
     write(history.shop / "CLAUDE.md", f"- {AMEND}\n")
-    assert page("written", "adopted", "need") == [({"file": "CLAUDE.md", "line": 1}, None, "none")]
+    assert page("written", "since", "need") == [({"file": "CLAUDE.md", "line": 1}, 0, "none")]
     commit(history.shop, "CLAUDE.md", f"- {AMEND}\n- Be brief.\n", "2026-03-02")
     commit(history.shop, "CLAUDE.md", f"# Shop\n\n- Be brief.\n- {AMEND}\n", "2026-04-01")
     extract(registry, [history.shop / "CLAUDE.md"])
     assert page("written", "adopted", "count", "since", "need") == [
         ({"file": "CLAUDE.md", "line": 4}, "2026-03-02", 3, 2, "repeated")
     ]
+
+
+@pytest.mark.parametrize(
+    "name", ["CLAUDE.md", "CLAUDE.local.md", "docs/style.md", "~/.claude/CLAUDE.md"]
+)
+def test_any_file_that_an_agent_loads_counts_from_when_it_was_saved(history, page, hear, name):
+    hear(AMEND, -9), hear(AMEND, 1)
+    write(history.shop / "CLAUDE.md", "@docs/style.md\n")
+    paragraph = f"# Git\n\nWe rebase feature branches daily. {AMEND} Tag each release."
+    write(history.shop / Path(name).expanduser(), paragraph)
+    assert page("written", "since", "need") == [({"file": name, "line": 3}, 1, "repeated")]
+
+
+def test_a_large_registry_costs_a_rule_no_count_and_says_what_was_cut(
+    registry, notices, page, hear, monkeypatch
+):
+    monkeypatch.setattr(gathering, "_LATEST_ATOMS", 2)
+    monkeypatch.setattr(gathering, "_LATEST_RULES", 2)
+    for rule, repeat in [
+        (AMEND, "don't amend pushed commits"),
+        ("提交信息一律用英文写。", "提交信息用英文写"),
+    ]:
+        lifecycle.confirm(registry, [hear(rule, -900)])
+        hear(repeat, -800, "directive", "task")
+    assert not notices
+    for text in ("Mind the kiln.", "Never glaze twice.", "Keep the clay wet."):
+        hear(text, -1)
+    assert page("count") == [(2,), (2,)]
+    assert "only the latest 2 were compared" in notices[-1]
+
+
+def test_plain_rules_that_recur_are_not_crowded_out_by_later_ones(history, page, monkeypatch):
+    monkeypatch.setattr(gathering, "GUESSES_REVIEWED", 2)
+    history.talk(AMEND), history.talk(AMEND)
+    history.talk("Never use floats for money.", "From now on, always write tests first.")
+    assert page("text", "count") == [(AMEND, 2)]
 
 
 def test_a_surface_gives_the_true_line_and_only_to_its_own_project(registry, history, page):

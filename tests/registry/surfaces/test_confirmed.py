@@ -13,7 +13,7 @@ from registry.handle import connect
 from registry.learned import learned_rules
 from registry.surfaces.block import find_block
 from registry.surfaces.writing import sync_surface
-from tests.learning import DRAFT_RULE, DRAFTS, SHOP
+from tests.learning import DRAFT_RULE, DRAFTS, SHOP, rule
 from tests.support import Notices, say, write
 
 RULE = "Never force-push to main."
@@ -63,9 +63,9 @@ def test_only_standing_rules_of_the_project_are_shared(registry, file, home):
 def test_evidence_is_not_beside_its_rule_and_does_not_outlast_it(registry, file):
     evidence = [say(registry, f"No pushing, {name}.", name, project=SHOP.name).id for name in "ab"]
     confirm(registry, evidence)
-    [rule] = elevate(registry, evidence, text=RULE).atoms
+    [raised] = elevate(registry, evidence, text=RULE).atoms
     assert shown(file) == [RULE]
-    retract(registry, [rule.id])
+    retract(registry, [raised.id])
     assert shown(file) == []
 
 
@@ -73,6 +73,27 @@ def test_a_learned_rule_comes_once(registry, history, file):
     history.of_drafts().learn(DRAFT_RULE)
     confirm(registry, [atom.id for atom in learned_rules(registry.index)[0].atoms])
     assert shown(file) == [DRAFTS]
+
+
+def test_the_block_follows_learn(registry, history, file):
+    line = "PRs start out as drafts."
+    write(file, f"{line}\n\n{file.read_text()}")
+    add(registry, DRAFTS, "value")
+    assert shown(file) == [DRAFTS]
+    history.of_drafts().learn(DRAFT_RULE | {"written": line})
+    assert shown(file) == []
+
+
+def test_a_chats_quote_has_the_paths_of_its_learned_rule(registry, history, file):
+    note = noted(registry, history, "api")
+    kept = confirm(registry, [note.id])
+    history.talk("ugh, no floats in prices")
+    history.learn(rule(note.text, "no floats in prices"))
+    undo(registry, kept.commit)
+    assert shown(file) == []
+    [quote] = [atom for atom in learned_rules(registry.index)[0].atoms if not atom.paths]
+    confirm(registry, [quote.id])
+    assert shown(file) == ["In `api/**`: Never use floats for money."]
 
 
 def test_what_is_written_by_hand_is_not_written_again(registry, file):
@@ -107,10 +128,10 @@ def test_paths_last_through_elevation_correction_and_more_evidence(atoms, regist
     confirm(registry, [first.id])
     assert shown(file) == ["In `api/**`: Never use floats for money."]
     said = say(registry, "No floats for money.", "s2", project=SHOP.name)
-    [rule] = elevate(registry, [first.id, said.id], text=first.text).atoms
+    [raised] = elevate(registry, [first.id, said.id], text=first.text).atoms
     other = noted(registry, history, "web", "- Keep pages small.\n- Label each input.\n")
     assert other.told in wake_up(registry, SHOP, PlainText(), card=None).text
-    [rule] = elevate(registry, [rule.id, other.id]).atoms
-    supersede(registry, rule.id, text="Count in cents.")
+    [raised] = elevate(registry, [raised.id, other.id]).atoms
+    supersede(registry, raised.id, text="Count in cents.")
     assert shown(file) == ["In `api/**`, `web/**`: Count in cents."]
     atoms("verify")

@@ -1,5 +1,6 @@
 """Which files an agent loads, and the advice that follows from it."""
 
+import pexpect
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +9,7 @@ from registry import add_atom
 from registry.surfaces.advice import advice_on, best_surface
 from registry.surfaces.loading import LOADERS, Loading
 from registry.surfaces.prose import Prose
-from tests.support import repository, write
+from tests.support import COMMAND, repository, write
 
 BLOCK = "<!-- atoms:begin -->\n<!-- atoms:end -->\n"
 A, C, G = "AGENTS.md", "CLAUDE.md", "GEMINI.md"
@@ -113,3 +114,16 @@ def test_no_file_is_written_that_was_not_named(atoms, registry, shop, home):
     atoms("surface", elsewhere := home / "notes.md")
     atoms("surface", "--confirmed")
     assert "Be brief." in (shop / A).read_text() and "confirmed" not in elsewhere.read_text()
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_with_no_file_it_asks_about_the_best(registry, shop, answer):
+    add_atom(registry, "Be brief.", "value")
+    put(shop, {C: "Ours.\n", "../.claude/settings.json": "{}"})
+    arguments = ["surface", "--confirmed", "--registry", str(registry.path)]
+    with pexpect.spawn(COMMAND, arguments, timeout=60) as terminal:
+        terminal.expect_exact("Keep your rules in CLAUDE.md?")
+        terminal.sendline(answer)
+        terminal.read()
+    assert ("Be brief." in (shop / C).read_text()) == (answer == "y")
+    assert not (shop / A).exists()
