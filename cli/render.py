@@ -34,7 +34,8 @@ def atom_line(atom: Atom) -> str:
     ]
     kind = styled(f"{atom.kind:<13}", CLASS_COLOURS[atom.kind])
     suffix = styled(f"  ({', '.join(marks)})", "dim") if marks else ""
-    return f"{styled(atom.id or 'ATM-······', 'bold')}  {kind} {one_line(atom.told)}{suffix}"
+    text = one_line(atom.answered(atom.told))
+    return f"{styled(atom.id or 'ATM-······', 'bold')}  {kind} {text}{suffix}"
 
 
 def project_name(project: str | None) -> str:
@@ -48,7 +49,8 @@ def atom_card(atom: Atom) -> Iterator[str]:
     standing = [atom.status, atom.state, atom.scope, *(["confirmed"] if atom.confirmed else [])]
     facts = {
         "status": ", ".join(standing),
-        "note": atom.note,
+        "answer" if atom.answer else "note": atom.note,
+        "decided": atom.decided and f"{atom.decided.at[:10]}, by the {atom.decided.by}",
         "options": "  ".join(f"({n}) {option}" for n, option in enumerate(atom.options, 1)),
         "said": f"“{atom.raw}”",
         "where": f"{atom.place} [{atom.span.start}:{atom.span.end}]",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from registry.errors import Refused
@@ -12,6 +12,7 @@ from registry.index.atoms import (
     atoms_matching,
     atoms_numbered,
     count_matching,
+    decisions_matching,
     numbers_matching,
 )
 from registry.index.database import Index
@@ -22,6 +23,8 @@ from registry.records.ids import OWNER, atom_id, atom_number
 from registry.records.keys import fingerprint
 from registry.records.manifest import MANIFEST, id_if_sound
 from registry.records.vocabulary import AtomClass, Scope, State, Status
+
+FEW_DECISIONS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,21 @@ def list_atoms(registry: Registry, selection: Selection | None = None) -> list[A
     """The selected atoms, in the order of their IDs."""
     selection = selection or Selection()
     return atoms_matching(registry.index, _filter(registry, selection), selection.limit)
+
+
+def live_and_decided(registry: Registry, selection: Selection) -> list[Atom]:
+    """As `list_atoms`, but a decision counts as live."""
+    wanted = _filter(registry, selection)._replace(or_decided=True)
+    return atoms_matching(registry.index, wanted, selection.limit)
+
+
+def recent_decisions(registry: Registry, selection: Selection) -> list[Atom]:
+    """The last few that the selection hides only for being closed, the latest first."""
+    if selection.everything or selection.status:
+        return []
+    wanted = _filter(registry, replace(selection, everything=True))
+    most = FEW_DECISIONS if selection.limit is None else min(selection.limit, FEW_DECISIONS)
+    return decisions_matching(registry.index, wanted, most)
 
 
 def count_atoms(registry: Registry, selection: Selection) -> int:

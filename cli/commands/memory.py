@@ -72,7 +72,7 @@ def summary(call: Call, card: options.Card = None) -> None:
     from registry.aaak.summary import summarise_memory
 
     card = call.registry.card_named(card)
-    text = str(summarise_memory(memory_pages(call.registry.path, card), card))
+    text = str(summarise_memory(call.registry, card))
     call.answer(lambda: {"format": "aaak", "text": text}, [visible(text)])
 
 

@@ -72,8 +72,8 @@ def _wake_up(registry: Registry, event: Event, card: str | None, room: int) -> s
 
     def written(budget: int) -> str:
         woken = wake_up(registry, project, Packed(), card=card, budget=budget, loaded=loaded)
-        if any(one_line(entry.text) != entry.text for entry in woken.entries):
-            # AAAK has no way to write a pipe, and a rule's command must arrive as it is.
+        if any(one_line(entry.text) != entry.text.strip() for entry in woken.entries):
+            # AAAK has no pipe or line break, and a command or a persona must arrive as it is.
             plain = wake_up(registry, project, PlainText(), card=card, budget=budget, loaded=loaded)
             return plain.text.replace("\n", f"\n{_OPENING}. {_HOW_TO_TAKE_THEM}\n", 1) + "\n"
         said = woken.entries or woken.omitted

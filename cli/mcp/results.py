@@ -61,4 +61,4 @@ def text_page(text: str, offset: int) -> Json:
 def brief(atom: Atom) -> Json:
     fields = atom.to_json()
     names = ("id", "class", "state", "text", "status", "scope", "project", "by", "confirmed")
-    return {name: fields[name] for name in (*names, "paths") if name in fields}
+    return {name: fields[name] for name in (*names, "paths", "note", "decided") if name in fields}

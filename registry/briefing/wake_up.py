@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from registry.briefing.loaded import Had
+from registry.briefing.persona import blocks_of
 from registry.briefing.standing import Told
 from registry.briefing.unreviewed import learned_unreviewed, unreviewed
 from registry.handle import Registry
 from registry.index.atoms import (
     count_lasting,
+    decisions_in,
     elevated_rules,
     retracted_rules,
     unconfirmed_among,
@@ -23,6 +25,7 @@ from registry.learned import LearnedRule, learned_rules
 from registry.memory.entries import entries_of, essence
 from registry.projects.current import names_of
 from registry.projects.resolve import Project
+from registry.queries import FEW_DECISIONS
 from registry.records.atom import paths_of_rule, with_paths
 from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE, AtomClass
@@ -50,6 +53,7 @@ class Tier(StrEnum):
     CORE = "memory"
     ELEVATED = "elevated"
     CONFIRMED = "confirmed"
+    DECIDED = "decision"
     UNREVIEWED = "unreviewed"
 
 
@@ -57,10 +61,12 @@ class Reminder(NamedTuple):
     tier: Tier
     kind: AtomClass | None  # None for memory
     number: int  # an atom's, or the entry's position on its page
-    text: str
+    text: str  # on one line, but for a block of the soul, which is as it was written
 
     @property
     def rank(self) -> tuple[int, int, int]:
+        if self.tier == Tier.DECIDED:  # all alike, so they stay the latest first
+            return list(Tier).index(self.tier), 0, 0
         by_class = MOST_BINDING_FIRST.index(self.kind) if self.kind else 0
         return list(Tier).index(self.tier), by_class, self.number
 
@@ -75,7 +81,7 @@ class Group(NamedTuple):
 class Notation(Protocol):
     """A wake-up is these strings joined, so each entry's cost is known before it is taken."""
 
-    def frame(self, project: str, omitted: int) -> tuple[str, str]: ...
+    def frame(self, project: str, left_out: str) -> tuple[str, str]: ...
 
     def groups(self, entry: Reminder) -> list[Group]:
         """Those that the entry stands in, the outermost first."""
@@ -84,17 +90,19 @@ class Notation(Protocol):
 
 
 class PlainText:
-    def frame(self, project: str, omitted: int) -> tuple[str, str]:
-        count = f"\n{omitted} more left out." if omitted else ""
+    def frame(self, project: str, left_out: str) -> tuple[str, str]:
+        count = f"\n{left_out}." if left_out else ""
         return markers.opening(markers.WAKE_UP), f"{count}\n{markers.closing(markers.WAKE_UP)}"
 
     def groups(self, entry: Reminder) -> list[Group]:
+        if entry.tier == Tier.DECIDED:
+            return [Group("\ndecisions, the latest first:")]
         name = f"{entry.tier} {entry.kind}s" if entry.kind else entry.tier
         return [Group(f"\n{name}, {ONCE_SAID}:" if entry.tier == Tier.UNREVIEWED else f"\n{name}:")]
 
     def entry(self, entry: Reminder) -> str:
-        name = f"ATM-{entry.number}" if entry.kind else "-"
-        return f"\n{name} {markers.defused(entry.text)}"
+        name = f"ATM-{entry.number} " if entry.kind else "- " * (entry.tier == Tier.CORE)
+        return f"\n{name}{markers.defused(entry.text)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,18 +131,17 @@ def wake_up(
     What is said in `loaded`, the files that the agent has read, is neither told nor counted.
     """
     budget, card = max(budget, SMALLEST_BUDGET), registry.card_named(card)
-    soul = _page_entries(registry, Tier.SOUL, soul_path(registry.path, card))
-    core = _page_entries(registry, Tier.CORE, memory_path(registry.path, card, None))
+    soul = read_page(registry.path, soul_path(registry.path, card)).text
+    core = read_page(registry.path, memory_path(registry.path, card, None)).text
     names = {EVERYWHERE, *names_of(registry.index, project)}
     rules = learned_rules(registry.index, names)
     had = Had(loaded or {}, registry.index, names, rules)
-    # Where core does not fit, its newest entries do.
-    remembered = [entry for entry in (*soul, *reversed(core)) if not had.says(entry.text)]
+    remembered = _remembered(soul, core, had)
     tiers, unlisted = _atom_tiers(registry, names, rules, had, most=budget // _SHORTEST_ENTRY)
     total = len(remembered) + sum(map(len, tiers)) + unlisted
     name = flat(project.name or "")[:40]
 
-    room = _Room(notation, budget - 1 - len("".join(notation.frame(name, total))))
+    room = _Room(notation, budget - 1 - len("".join(notation.frame(name, _left_out(total, remembered)))))
     # Memory comes first, but must not crowd the rules out: half now, and later what is left.
     waiting = room.take(remembered, leaving=room.left // 2)
     for tier in tiers:
@@ -143,10 +150,10 @@ def wake_up(
         passed_over = room.take(tier)
         if any(len(entry.text) < budget // 4 for entry in passed_over):
             break  # out of room, so nothing less binding gets in for being shorter
-    room.take(waiting)
+    waiting = room.take(waiting)
 
     shown = sorted(room.taken, key=lambda entry: entry.rank)
-    opening, closing = notation.frame(name, total - len(shown))
+    opening, closing = notation.frame(name, _left_out(total - len(shown), waiting))
     text = opening + _written(notation, shown) + closing
     return WakeUp(text, project.name, shown, total - len(shown))
 
@@ -159,13 +166,13 @@ class _Room:
         self._opened: set[tuple[Group, ...]] = set()
 
     def take(self, entries: Iterable[Reminder], leaving: int = 0) -> list[Reminder]:
-        """Take each entry that fits whole, and return the others."""
-        others = []
+        """Take each entry that fits whole, and return the others. The soul is left no gaps."""
+        others: list[Reminder] = []
         for entry in entries:
             groups = self._notation.groups(entry)
             nests = {tuple(groups[: depth + 1]) for depth in range(len(groups))} - self._opened
             cost = len(self._notation.entry(entry)) + sum(len("".join(nest[-1])) for nest in nests)
-            if self.left - cost < leaving:
+            if self.left - cost < leaving or (others and entry.tier == Tier.SOUL):
                 others.append(entry)
                 continue
             self.left -= cost
@@ -188,15 +195,27 @@ def _written(notation: Notation, entries: list[Reminder], depth: int = 0) -> str
     return "".join(parts)
 
 
-def _page_entries(registry: Registry, tier: Tier, path: str) -> list[Reminder]:
-    texts = entries_of(read_page(registry.path, path).text, headings=True)
-    return [Reminder(tier, None, at, flat(text)) for at, text in enumerate(texts)]
+def _left_out(count: int, memory: list[Reminder]) -> str:
+    cut = any(entry.tier == Tier.SOUL for entry in memory)
+    return f"{count} more left out" + "; the soul is cut short" * cut if count else ""
+
+
+def _remembered(soul: str, core: str, had: Had) -> list[Reminder]:
+    """In the order in which they get room: where core does not fit, its newest entries do."""
+    blocks = [
+        Reminder(Tier.SOUL, None, at, block)
+        for at, block in enumerate(blocks_of(soul))
+        if not all(had.says(flat(text)) for text in entries_of(block) or [block])
+    ]
+    facts = enumerate(map(flat, entries_of(core, headings=True)))
+    entries = [Reminder(Tier.CORE, None, at, text) for at, text in facts if not had.says(text)]
+    return [*blocks, *reversed(entries)]
 
 
 def _atom_tiers(
     registry: Registry, names: set[str], rules: list[LearnedRule], had: Had, most: int
 ) -> tuple[list[list[Reminder]], int]:
-    """The elevated, confirmed and unreviewed atoms worth showing, and how many more there are."""
+    """The atoms worth showing, tier by tier, and how many more there are."""
     index = registry.index
     elevated = [rule for rule in elevated_rules(index) if rule.project in names]
     elevated.sort(key=lambda rule: -len(rule.evidence))
@@ -208,11 +227,13 @@ def _atom_tiers(
     confirmed = _with_rules_paths(weightiest_confirmed(index, names, spoken_for, most), rules)
     upheld = {Tier.ELEVATED: raised, Tier.CONFIRMED: confirmed}
     found = {tier: [row for row in rows if not had.rule(row)] for tier, rows in upheld.items()}
+    latest, decisions = decisions_in(index, names, FEW_DECISIONS)
+    found[Tier.DECIDED] = [(atom.minted, atom.kind, atom.answered(atom.told)) for atom in latest]
     if registry.settings.unreviewed:
         found[Tier.UNREVIEWED] = unreviewed(
             index, names, spoken_for, learned.told, raised + confirmed, had
         )
-    others = count_lasting(index, names, spoken_for | had.numbers) + learned.rules
+    others = count_lasting(index, names, spoken_for | had.numbers) + learned.rules + decisions
     said: set[str] = set()
     tiers = []
     for tier, rows in found.items():

@@ -13,8 +13,10 @@ from registry.records.vocabulary import RULE_CLASSES
 
 TEXT = "json_extract(written, '$.text')"
 PATHS = "coalesce(json_extract(written, '$.paths'), '[]')"
-_CURRENT = "coalesce(folded, written)"
+CURRENT = "coalesce(folded, written)"
 _LIVE = "status = 'OPEN' AND (confirmed OR scope = 'standing' OR captured >= ?)"
+_DECIDED = "number IN (SELECT number FROM decisions)"
+_LATEST_DECIDED = "ORDER BY at DESC, seq DESC, number DESC LIMIT ?"
 _LASTING = (
     "FROM atoms WHERE status = 'OPEN' AND (confirmed OR scope = 'standing') "
     f"AND NOT overruled AND project {AMONG} AND number NOT {AMONG}"
@@ -36,17 +38,19 @@ class Filter(NamedTuple):
     run: str | None = None
     projects: Collection[str] | None = None
     tag: str | None = None
+    or_decided: bool = False  # a decision counts as live
 
     def sql(self) -> tuple[str, list[object]]:
+        live = f"({_LIVE} OR {_DECIDED})" if self.or_decided else _LIVE
         tests = {
-            _LIVE: self.live_since and self.live_since.isoformat(),
+            live: self.live_since and self.live_since.isoformat(),
             "class = ?": self.kind,
             "state = ?": self.state,
             "instr(status, ?) = 1": self.status,
             "scope = ?": self.scope,
             "run = ?": self.run,
             f"project {AMONG}": None if self.projects is None else among(self.projects),
-            f"lower(?) IN (SELECT lower(value) FROM json_each({_CURRENT}, '$.tags'))": self.tag,
+            f"lower(?) IN (SELECT lower(value) FROM json_each({CURRENT}, '$.tags'))": self.tag,
         }
         asked = {test: value for test, value in tests.items() if value}
         return " AND ".join(["1", *asked]), list(asked.values())
@@ -65,6 +69,21 @@ def numbers_matching(index: Index, wanted: Filter) -> set[int]:
 def count_matching(index: Index, wanted: Filter) -> int:
     where, values = wanted.sql()
     return int(index.column(f"SELECT count(*) FROM atoms WHERE {where}", *values)[0])
+
+
+def decisions_matching(index: Index, wanted: Filter, limit: int) -> list[Atom]:
+    """The latest to be decided first."""
+    where, values = wanted.sql()
+    matches = f"EXISTS (SELECT 1 FROM atoms WHERE number = decisions.number AND {where})"
+    sql = f"SELECT number FROM decisions WHERE {matches} {_LATEST_DECIDED}"
+    return _in_order(index, index.column(sql, *values, limit))
+
+
+def decisions_in(index: Index, projects: Collection[str], limit: int) -> tuple[list[Atom], int]:
+    """The latest to be decided first, and how many there are in all. It reads no other atom."""
+    ours = f"FROM decisions WHERE project {AMONG}"
+    numbers = index.column(f"SELECT number {ours} {_LATEST_DECIDED}", among(projects), limit)
+    return _in_order(index, numbers), index.column(f"SELECT count(*) {ours}", among(projects))[0]
 
 
 def atoms_numbered(index: Index, numbers: Iterable[int]) -> list[Atom]:
@@ -229,8 +248,7 @@ def plainest_unreviewed(
 ) -> list[Atom]:
     """The standing atoms that may be told before a review, the best first."""
     sql = f"SELECT number {_LASTING} AND confirmed = 0 AND told > 0 ORDER BY told DESC, number DESC"
-    numbers = index.column(f"{sql} LIMIT ?", among(projects), among(but), limit)
-    return sorted(atoms_numbered(index, numbers), key=lambda atom: numbers.index(atom.number))
+    return _in_order(index, index.column(f"{sql} LIMIT ?", among(projects), among(but), limit))
 
 
 def latest_unreviewed(
@@ -268,8 +286,12 @@ def written_fields(index: Index, numbers: Iterable[int], keys: Iterable[str]) ->
     return index.rows(sql, among(numbers))
 
 
+def _in_order(index: Index, numbers: list[int]) -> list[Atom]:
+    return sorted(atoms_numbered(index, numbers), key=lambda atom: numbers.index(atom.minted))
+
+
 def _atoms(index: Index, condition: str, *values: object, limit: int | None = None) -> list[Atom]:
-    sql = f"SELECT {_CURRENT} FROM atoms WHERE {condition} ORDER BY number LIMIT ?"
+    sql = f"SELECT {CURRENT} FROM atoms WHERE {condition} ORDER BY number LIMIT ?"
     values = (*values, -1 if limit is None else min(limit, _MOST_ROWS))
     atoms = index.using(
         lambda db: [Atom.from_json(json.loads(record)) for (record,) in db.execute(sql, values)]

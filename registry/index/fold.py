@@ -7,7 +7,7 @@ the fold can be given any whole turns, and every clone gets the same answer from
 from collections.abc import Iterable
 from dataclasses import replace
 
-from registry.records.atom import Atom
+from registry.records.atom import Atom, Decided
 from registry.records.event import Event, EventKind
 from registry.records.ids import atom_id, atom_number
 from registry.records.vocabulary import Actor, AtomClass, State, Status
@@ -87,11 +87,13 @@ def _after(atom: Atom, event: Event, named_as: int) -> Atom:
     others = [number for number in event.atoms if number not in (named_as, atom.number)]
     match event.kind:
         case EventKind.RESOLVE if atom.kind in CLOSES_AS:
-            return replace(atom, status=CLOSES_AS[atom.kind], note=note)
+            closed = replace(atom, status=CLOSES_AS[atom.kind], note=note)
+            decided = Decided(event.by, event.at, event.seq) if closed.answer else None
+            return replace(closed, decided=decided)
         case EventKind.RETRACT:
-            return replace(atom, status=Status.RETRACTED, note=note)
+            return replace(atom, status=Status.RETRACTED, note=note, decided=None)
         case EventKind.REOPEN:
-            return replace(atom, status=Status.OPEN, note=None)
+            return replace(atom, status=Status.OPEN, note=None, decided=None)
         case EventKind.CONFIRM if event.by == Actor.PERSON:
             return replace(atom, confirmed=True)
         case EventKind.TAG:

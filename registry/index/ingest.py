@@ -8,7 +8,7 @@ from registry.index.database import AMONG, among
 from registry.index.events import DECISIONS
 from registry.index.fold import fold
 from registry.index.guard_fold import fold_guards
-from registry.index.search_tables import AtomTerms, add_segment_terms
+from registry.index.search_tables import AtomTerms, add_segment_terms, renew_atom_terms
 from registry.index.weighing import weigh
 from registry.progress import Progress
 from registry.records import files
@@ -95,6 +95,13 @@ def _add_atom(db: Connection, atom: Atom) -> None:
     )
     pairs = [(pair, atom.number) for pair in term_pairs(atom.text)]
     db.executemany("INSERT OR REPLACE INTO term_pairs VALUES (?, ?)", pairs)
+    _add_if_decided(db, atom)
+
+
+def _add_if_decided(db: Connection, atom: Atom) -> None:
+    if atom.answer:
+        row = (atom.number, atom.project, *atom.when_decided, atom.answer)
+        db.execute("INSERT INTO decisions VALUES (?, ?, ?, ?, ?)", row)
 
 
 def _weight(atom: Atom) -> float:
@@ -181,10 +188,16 @@ def _fold_turns(db: Connection, turns: list[str]) -> None:
         (among(atom.minted for atom in atoms),),
     )
     events = [Event.from_json(json.loads(record)) for (record,) in rows]
+    folded = fold(atoms, events)
     db.executemany(
         "UPDATE atoms SET status = ?, confirmed = ?, folded = ? WHERE number = ?",
         [
             (atom.status, atom.confirmed, _to_json(atom.to_json()), atom.number)
-            for atom in fold(atoms, events)
+            for atom in folded
         ],
     )
+    for atom in folded:
+        was_decided = db.execute("DELETE FROM decisions WHERE number = ?", (atom.number,)).rowcount
+        _add_if_decided(db, atom)
+        if was_decided or atom.answer:
+            renew_atom_terms(db, atom)

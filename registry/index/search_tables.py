@@ -29,14 +29,7 @@ class AtomTerms:
         self._rows: list[tuple[int, str]] = []
 
     def add(self, atom: Atom) -> None:
-        terms = search_terms(atom.text)
-        length = min(len(terms), LONGEST)
-        # A correction keeps the words that were said, which are no longer what is meant.
-        said = () if atom.supersedes or atom.raw in atom.text else (atom.raw,)
-        if others := " ".join((*said, *atom.tags, *atom.options)):
-            terms = [*{*terms, *search_terms(others)}]
-        terms.append(_labels(atom.captured, atom.project, atom.place.session))
-        self._rows.append((length << NUMBER_BITS | atom.minted, " ".join(terms)))
+        self._rows.append(_atom_row(atom))
         if len(self._rows) >= _BATCH:
             self.flush()
 
@@ -48,6 +41,11 @@ class AtomTerms:
             "SET count = count + excluded.count, length = length + excluded.length",
             (len(rows), sum(row >> NUMBER_BITS for row, _ in rows)),
         )
+
+
+def renew_atom_terms(db: Connection, atom: Atom) -> None:
+    """For one that has gained or lost an answer."""
+    db.execute("INSERT OR REPLACE INTO atom_terms (rowid, terms) VALUES (?, ?)", _atom_row(atom))
 
 
 def add_segment_terms(db: Connection, segment: Segment) -> None:
@@ -74,6 +72,17 @@ def add_segment_terms(db: Connection, segment: Segment) -> None:
 def label(facet: str, name: str) -> str:
     """A term that no text can hold, by which to keep to one project or conversation."""
     return f"={fingerprint(facet, name)[:12]}"
+
+
+def _atom_row(atom: Atom) -> tuple[int, str]:
+    terms = search_terms(atom.text)
+    length = min(len(terms), LONGEST)
+    # A correction keeps the words that were said, which are no longer what is meant.
+    said = () if atom.supersedes or atom.raw in atom.text else (atom.raw,)
+    if others := " ".join(filter(None, (*said, *atom.tags, *atom.options, atom.answer))):
+        terms = [*{*terms, *search_terms(others)}]
+    terms.append(_labels(atom.captured, atom.project, atom.place.session))
+    return length << NUMBER_BITS | atom.minted, " ".join(terms)
 
 
 @lru_cache(maxsize=1000)

@@ -1,6 +1,6 @@
 """The index's tables. Any change to them, or to what fills them, changes SCHEMA_VERSION."""
 
-SCHEMA_VERSION = 10
+SCHEMA_VERSION = 11
 
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -33,6 +33,13 @@ CREATE INDEX atoms_by_chance ON atoms (chance, number, project, class, guessed, 
     WHERE chance > 0 AND NOT overruled;
 CREATE INDEX atoms_stated ON atoms (class, status, state, scope, overruled) WHERE NOT guessed;
 CREATE INDEX atoms_superseded ON atoms (turn) WHERE status LIKE 'SUPERSEDED%';
+
+-- The questions and branch-vectors that have an answer now, and when they got it.
+CREATE TABLE decisions (
+    number INTEGER PRIMARY KEY, project TEXT, at TEXT NOT NULL, seq INTEGER NOT NULL,
+    answer TEXT NOT NULL
+);
+CREATE INDEX decisions_by_project ON decisions (project, at, seq);
 
 CREATE TABLE events (
     id TEXT PRIMARY KEY, seq INTEGER NOT NULL, kind TEXT NOT NULL, record TEXT NOT NULL

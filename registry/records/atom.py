@@ -1,12 +1,24 @@
 """An atom: one intent, with the words and the place that it came from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from registry.records.ids import atom_id, atom_number
 from registry.records.turn import Place, Span
 from registry.records.vocabulary import Actor, AtomClass, Scope, State, Status
+
+
+class Decided(NamedTuple):
+    """Who answered a question or chose an option, and when."""
+
+    by: Actor
+    at: str
+    seq: int  # the event's, which orders the decisions of one second
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        return cls(Actor(data["by"]), data["at"], data["seq"])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,6 +50,7 @@ class Atom:
     evidence: tuple[int, ...] = ()
     origin: str | None = None  # its ID where it was imported from
     note: str | None = None  # the answer, the option chosen, or why it was closed
+    decided: Decided | None = None  # folded from the event that answered it; never in its file
 
     @property
     def id(self) -> str | None:
@@ -54,6 +67,25 @@ class Atom:
     def told(self) -> str:
         """Its text, as it is shown."""
         return with_paths(self.text, self.paths)
+
+    @property
+    def answer(self) -> str | None:
+        """What was decided, if this is a decision: a question's answer, or the option chosen."""
+        closed = self.status in (Status.ANSWERED, Status.COLLAPSED)
+        return (self.note or "").strip() or None if closed else None
+
+    @property
+    def when_decided(self) -> tuple[str, int]:
+        """One that was imported with its answer has no event, and goes by the day it was said."""
+        return (self.decided.at, self.decided.seq) if self.decided else (self.captured, 0)
+
+    def answered(self, question: str, shorten: Callable[[str], str] = str) -> str:
+        """Some form of its text, and then any answer. Alone, a rejected option seems to stand."""
+        if not self.answer:
+            return question
+        by = self.decided.by if self.decided else self.by
+        verb = "decided" if by == Actor.PERSON else "an agent decided"
+        return f"{question} → {verb}: {shorten(self.answer)}"
 
     @property
     def is_open(self) -> bool:
@@ -87,6 +119,7 @@ class Atom:
             "evidence": [atom_id(number) for number in self.evidence] or None,
             "origin": self.origin,
             "note": self.note,
+            "decided": self.decided and self.decided._asdict() | {"by": self.decided.by.value},
         }
         return {
             "id": self.id,
@@ -137,6 +170,7 @@ class Atom:
             evidence=tuple(map(atom_number, data.get("evidence", ()))),
             origin=data.get("origin"),
             note=data.get("note"),
+            decided=Decided.from_json(data["decided"]) if "decided" in data else None,
         )
 
 

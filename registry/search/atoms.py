@@ -7,14 +7,18 @@ terms, those that hold most of them are looked up, shortest first.
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import accumulate
 from sqlite3 import Connection
 
-from registry.index.atoms import PATHS, TEXT
+from registry.index.atoms import CURRENT, TEXT
 from registry.index.database import AMONG, Index, among
 from registry.index.search_tables import LONGEST, NUMBER_BITS, NUMBER_MASK, label
+from registry.records.atom import Atom
+from registry.records.ids import atom_id
 from registry.records.vocabulary import State, Status
-from registry.search.hits import Found, Key, Kind, Reach
+from registry.search.excerpts import excerpt, matches_in
+from registry.search.hits import Found, Hit, Key, Kind, Reach
 from registry.search.scoring import Weights, brevity
 from registry.text.search_terms import search_terms
 from registry.text.terms import term_set
@@ -96,12 +100,15 @@ class Atoms:
 
 
 def atom_texts_in(index: Index, reach: Reach) -> list[tuple[int, str]]:
-    """The number and text of each atom that the search covers, the latest first."""
+    """The number and text, with any answer, of each atom that is covered, the latest first."""
     where, values = "1" if reach.everything else _STANDS, []
     if facets := _facets(reach):
         where += f" AND number IN (SELECT rowid & {NUMBER_MASK} FROM atom_terms(?))"
         values.append(_match(*facets))
-    sql = f"SELECT number, {TEXT} FROM atoms WHERE {where} ORDER BY number DESC"
+    sql = (
+        f"SELECT number, {TEXT} || coalesce(' ' || answer, '') "
+        f"FROM atoms LEFT JOIN decisions USING (number) WHERE {where} ORDER BY number DESC"
+    )
     return index.rows(sql, *values)
 
 
@@ -119,10 +126,17 @@ def texts_worded_like(index: Index, text: str) -> list[tuple[int, str]]:
     )
 
 
-def status_day_and_paths(db: Connection, number: int) -> tuple[str, str, tuple[str, ...]]:
-    sql = f"SELECT status, captured, {PATHS} FROM atoms WHERE number = ?"
-    status, day, paths = db.execute(sql, (number,)).fetchone()
-    return status, day, tuple(json.loads(paths))
+def atom_hit(db: Connection, number: int, hit: Hit, weights: Weights) -> Hit:
+    """With the atom's own fields. However long a decision is, both of its halves are shown."""
+    [record] = db.execute(f"SELECT {CURRENT} FROM atoms WHERE number = ?", (number,)).fetchone()
+    atom = Atom.from_json(json.loads(record))
+    if atom.answer:
+        question, _ = excerpt(atom.text, weights)
+        text = atom.answered(question, lambda answer: excerpt(answer, weights)[0])
+        hit = replace(hit, text=text, matches=matches_in(text, weights))
+    return replace(
+        hit, ref=atom_id(number), status=atom.status, day=atom.captured, paths=atom.paths
+    )
 
 
 def _match(*groups: list[str]) -> str:

@@ -59,10 +59,14 @@ def excerpt(text: str, weights: Weights) -> tuple[str, tuple[Span, ...]]:
     if len(text) > WIDTH + 2:  # else it is short, or was cut before
         text = cut_around(text, best_window(text, weights).span)
     text = " ".join(text.split())
+    return text, matches_in(text, weights)
+
+
+def matches_in(text: str, weights: Weights) -> tuple[Span, ...]:
     spans: list[Span] = []
     for start, end, _ in occurrences(text, frozenset(weights)):
         if spans and start <= spans[-1].end:
             spans[-1] = Span(spans[-1].start, max(end, spans[-1].end))
         else:
             spans.append(Span(start, end))
-    return text, tuple(spans)
+    return tuple(spans)

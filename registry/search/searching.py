@@ -7,9 +7,8 @@ from registry.errors import BadInput
 from registry.handle import Registry
 from registry.index.database import snapshot
 from registry.index.segments import read_segment, sessions_starting
-from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE
-from registry.search.atoms import Atoms, status_day_and_paths
+from registry.search.atoms import Atoms, atom_hit
 from registry.search.excerpts import excerpt
 from registry.search.history import History
 from registry.search.hits import Found, Hit, Kind, Reach, Within
@@ -88,8 +87,7 @@ def _hit(db: Connection, found: Found, weights: Weights) -> Hit:
     if kind == Kind.MEMORY:
         return hit
     if kind == Kind.ATOM:
-        status, day, paths = status_day_and_paths(db, int(name))
-        return replace(hit, ref=atom_id(int(name)), status=status, day=day, paths=paths)
+        return atom_hit(db, int(name), hit, weights)
     stored = read_segment(db, found.segment or "")
     segment = f"history:{stored.id}"
     ref = segment if kind == Kind.HISTORY else name

@@ -17,7 +17,8 @@ from registry.governance.elevation import elevate
 from registry.governance.lifecycle import resolve
 from registry.governance.superseding import supersede
 from registry.governance.verdicts import record_verdict
-from registry.queries import Selection, count_atoms, get_atom, list_atoms
+from registry.handle import Registry
+from registry.queries import FEW_DECISIONS, Selection, count_atoms, get_atom, list_atoms, recent_decisions
 from registry.records.atom import Atom
 from registry.records.vocabulary import EVERYWHERE, AtomClass, Scope
 from registry.recurrence.verdicts import Verdict
@@ -32,6 +33,7 @@ _MOST_IDS = 50
 _IDS = texts(_MOST_IDS)
 _CLASS = one_of(AtomClass)
 _QUOTES_SHOWN = 5
+_DECISION_SHOWN = 300  # characters of its question, and of its answer
 _SHOWN_IN_FULL = 4_000  # characters of one field
 
 
@@ -42,6 +44,8 @@ def wake_up(call: Call, budget: int = DEFAULT_BUDGET, plain: bool = False) -> Js
     found = woken(call.registry, call.project, notation, card=call.card, budget=budget)
     if not plain and BROKEN_BAR in found.text:
         call.notify(f"{BROKEN_BAR} in the text stands for |, which AAAK cannot hold in a quote")
+    if not plain and any("\n" in entry.text.strip() for entry in found.entries):
+        call.notify("AAAK puts the persona on one line; plain gives it as it was written")
     return {"text": found.text, "omitted": found.omitted}
 
 
@@ -54,7 +58,7 @@ def atoms_list(
     offset: int = 0,
     limit: int = LISTED,
 ) -> Json:
-    """List this project's live atoms; with closed, the rest too."""
+    """List this project's live atoms and last decisions; with closed, the rest too."""
     registry = call.registry
     anywhere = Selection(closed, AtomClass(class_) if class_ else None, limit=offset + limit + 1)
     projects = [None] if all_projects else {call.project.name, EVERYWHERE} - {None}
@@ -62,6 +66,8 @@ def atoms_list(
     atoms = [atom for selection in selections for atom in list_atoms(registry, selection)]
     total = sum(count_atoms(registry, selection) for selection in selections)
     rows = page(sorted(atoms, key=lambda atom: atom.minted), brief, offset, limit)
+    if not offset and (decisions := _latest_decisions(registry, selections)):
+        rows["decisions"] = [abridged(brief(atom), _DECISION_SHOWN) for atom in decisions]
     return rows | {"total": total, "in_other_projects": count_atoms(registry, anywhere) - total}
 
 
@@ -123,6 +129,11 @@ def atoms_elevate(call: Call, ids: list[str], text: str | None = None, habit: bo
     """Make a candidate a rule for every future conversation. Ask the user first."""
     here = call.project.name
     return _decided(elevate(call.registry, _some(ids), text=text, if_unknown=here, habit=habit))
+
+
+def _latest_decisions(registry: Registry, selections: list[Selection]) -> list[Atom]:
+    found = [atom for selection in selections for atom in recent_decisions(registry, selection)]
+    return sorted(found, key=lambda atom: atom.when_decided, reverse=True)[:FEW_DECISIONS]
 
 
 def _some(ids: list[str]) -> list[str]:
