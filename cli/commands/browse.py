@@ -11,7 +11,14 @@ from cli.options import Format
 from cli.render import atom_card, atom_line
 from cli.terminal import complain, counted, styled
 from registry.handle import Registry
-from registry.queries import Selection, count_atoms, get_atom, list_atoms, live_and_decided, recent_decisions
+from registry.queries import (
+    Selection,
+    count_atoms,
+    get_atom,
+    list_atoms,
+    live_and_decided,
+    recent_decisions,
+)
 from registry.records.atom import Atom
 from registry.records.vocabulary import AtomClass, State
 from registry.text import markers

@@ -16,7 +16,7 @@ from registry.memory.writing import (
     rewrite_memory,
     rewrite_soul,
 )
-from registry.store.memory_pages import Page, memory_pages
+from registry.store.memory_pages import Page
 from registry.text.showing import one_line, visible
 
 app = typer.Typer()

@@ -7,8 +7,8 @@ from typing import Any
 
 from registry.aaak.document import BROKEN_BAR, Document, Header, Zettel, one_line
 from registry.aaak.entities import ASCII_RUN, UNKNOWN, EntityMap, derived_code, entity_map
-from registry.aaak.tables import EMOTION_TRIGGERS, FLAG_TRIGGERS, STOP_WORDS
-from registry.aaak.words import LATIN, Word, words_of
+from registry.aaak.tables import EMOTION_TRIGGERS, FLAG_TRIGGERS
+from registry.aaak.words import LATIN, Lexicon, Word
 
 _TOPICS_KEPT = 3
 _LATIN_LETTER = re.compile(f"[{LATIN}]")
@@ -57,7 +57,7 @@ def compress(
 ) -> Compression:
     """Encode any text as a document of one zettel. `entities` maps names to their codes."""
     quote = normalised(text)
-    words = list(words_of(quote, chinese=True))
+    words = Lexicon([text]).words_of(text)
     topics = _topics(words)
     codes, collisions, omitted = _entities(quote, words, entity_map(entities))
     report = Report(
@@ -73,14 +73,18 @@ def compress(
 
 
 def annotate(
-    text: str, *, number: int, stars: int | None = None, topics: Sequence[str] = ()
+    text: str,
+    words: list[Word],
+    *,
+    number: int,
+    stars: int | None = None,
+    topics: Sequence[str] = (),
 ) -> Zettel:
-    """One zettel for a larger document, quickly: Han gives it emotions and flags, but no words.
+    """One zettel for a larger document.
 
-    The given `topics` come first, and the text's own fill what is left of the three places.
+    The given `topics` come first, and those of `words` fill what is left of the three places.
     """
     quote = normalised(text)
-    words = list(words_of(quote, chinese=False))
     leading = filter(None, (one_line(topic).replace("_", "-") for topic in topics))
     codes, _, _ = _entities(quote, words, {})
     return _zettel(number, quote, codes, list(dict.fromkeys([*leading, *_topics(words)])), stars)
@@ -107,8 +111,7 @@ def _zettel(
 
 
 def _topics(words: list[Word]) -> list[str]:
-    distinct = dict.fromkeys(word.text.lower() for word in words if word.is_topic)
-    return [topic for topic in distinct if topic not in STOP_WORDS]
+    return list(dict.fromkeys(word.text.lower() for word in words if word.is_topic))
 
 
 def _entities(

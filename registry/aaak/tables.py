@@ -45,21 +45,33 @@ def _words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
-STOP_WORDS = _words("""
-    and based for over that the this use was why with
-    我们 你们 他们 她们 它们 这个 那个 这些 那些 为什么 怎么 什么 因为 所以 但是
+# A word before one of these is a verb, however rare it is: "Marinate the tofu".
+OBJECT_OPENERS = _words("""
+    a an the this that these those my your our their his her its all any each every some
+    it them me us
 """)
 
-# Not part of the format: words that have a capital only for opening a sentence, or for emphasis.
-NEVER_NAMES = STOP_WORDS | _words("""
-    about after again all also always an any are as at be because before both but by can could did
-    do does don each either every from has have he her here his how however if in instead into is
-    isn it its just let may maybe me might more most must my never no none not nothing now of ok on
-    once one only or otherwise our please she should since so some still than thanks their then
-    there these they those to today too under unless until we were what when where whether which
-    while who will without would yes you your
-    add allow ask avoid build call change check choose commit consider create decide delete deploy
-    document ensure explain find fix follow get give implement install keep leave look make merge
-    move prefer push put read refactor remember remove rename replace review run say see send set
-    show skip start stop switch take tell test treat try update verify write
+# The format's own few, and the other words that say nothing of a subject: the closed classes, their
+# contractions as they are typed in haste, and the lightest verbs and adverbs.
+STOP_WORDS = OBJECT_OPENERS | _words("""
+    he him she they we you mine ours yours itself myself yourself one ones other others another both
+    either neither none no much many more most few less such same own anything something everything
+    nothing anyone someone everyone what which who whom whose when where why how whatever whenever
+    about above across after against along among around as at before behind below between by down
+    during for from in inside into like of off on onto out over per since than through to
+    under until
+    up upon via vs with within without based
+    and or but nor so if then else because although though while whether unless however otherwise
+    am is are was were be been being do does did done doing have has had having can cannot could may
+    might must shall should will would dont doesnt didnt cant wont isnt arent im ive lets
+    thats whats
+    not never always also just only even ever still yet already again now here there too very really
+    actually maybe perhaps probably instead rather quite well once etc please pls ok okay yes yeah
+    nah thanks hmm oh
+    use uses used using get gets got go goes going let make makes sure need needs want wants think
+    seem seems try thing things
+
+    我们 你们 他们 她们 它们 这个 那个 这些 那些 为什么 怎么 什么 因为 所以 但是
+    不要 不能 不用 不会 不是 没有 是否 是不是 有没有 能否 能够 可能 应该 需要 必须 还有 就是 进行
+    使用 觉得 看看 出来 起来 时候 东西
 """)

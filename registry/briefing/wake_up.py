@@ -141,7 +141,9 @@ def wake_up(
     total = len(remembered) + sum(map(len, tiers)) + unlisted
     name = flat(project.name or "")[:40]
 
-    room = _Room(notation, budget - 1 - len("".join(notation.frame(name, _left_out(total, remembered)))))
+    room = _Room(
+        notation, budget - 1 - len("".join(notation.frame(name, _left_out(total, remembered))))
+    )
     # Memory comes first, but must not crowd the rules out: half now, and later what is left.
     waiting = room.take(remembered, leaving=room.left // 2)
     for tier in tiers:

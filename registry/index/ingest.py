@@ -191,10 +191,7 @@ def _fold_turns(db: Connection, turns: list[str]) -> None:
     folded = fold(atoms, events)
     db.executemany(
         "UPDATE atoms SET status = ?, confirmed = ?, folded = ? WHERE number = ?",
-        [
-            (atom.status, atom.confirmed, _to_json(atom.to_json()), atom.number)
-            for atom in folded
-        ],
+        [(atom.status, atom.confirmed, _to_json(atom.to_json()), atom.number) for atom in folded],
     )
     for atom in folded:
         was_decided = db.execute("DELETE FROM decisions WHERE number = ?", (atom.number,)).rowcount

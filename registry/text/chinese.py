@@ -62,6 +62,11 @@ def tagged_words(text: str, *, guess: bool = True) -> list[tuple[str, str]]:
     return [(pair.word, pair.flag) for pair in _tagger().cut(text, HMM=guess)]
 
 
+def is_name_tag(tag: str) -> bool:
+    """A person, a place, an organisation or another proper noun."""
+    return tag.startswith("nr") or tag in ("ns", "nt", "nz")
+
+
 def is_guessable(text: str) -> bool:
     """Guessing tries every tag on a character that it was not trained on, and every pair on two."""
     trained = _trained_characters()

@@ -52,6 +52,7 @@ def test_a_closed_pipe_is_no_error(atoms):
 
 def test_reading_starts_neither_git_nor_a_model(atoms):
     atoms("add", "不要改接口", "--class", "constraint")
+    atoms("summary")  # which keeps what jieba found
     for command in ("list", "summary"):
         imports = subprocess.run(
             [sys.executable, "-X", "importtime", COMMAND, command], capture_output=True, text=True

@@ -18,7 +18,14 @@ from registry.governance.lifecycle import resolve
 from registry.governance.superseding import supersede
 from registry.governance.verdicts import record_verdict
 from registry.handle import Registry
-from registry.queries import FEW_DECISIONS, Selection, count_atoms, get_atom, list_atoms, recent_decisions
+from registry.queries import (
+    FEW_DECISIONS,
+    Selection,
+    count_atoms,
+    get_atom,
+    list_atoms,
+    recent_decisions,
+)
 from registry.records.atom import Atom
 from registry.records.vocabulary import EVERYWHERE, AtomClass, Scope
 from registry.recurrence.verdicts import Verdict

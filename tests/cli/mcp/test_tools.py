@@ -22,6 +22,9 @@ def test_a_review_in_chat_is_the_agents_and_confirms_nothing(agent, registry):
     fork = say(registry, "Redis or SQLite", kind="branch-vector")
     [closed] = agent("atoms_resolve", ids=[fork.id], note="SQLite")["atoms"]
     assert (closed["status"], closed["confirmed"]) == ("COLLAPSED", False)
+    [decision] = agent("atoms_list", all_projects=True)["decisions"]
+    assert (decision["note"], decision["decided"]["by"]) == ("SQLite", "agent")
+    assert agent.rows("atoms_search", query="redis")[0]["text"].endswith("agent decided: SQLite")
     assert "never finished" in agent.refusal("atoms_resolve", ids=["1"])
 
     made = [agent("atoms_show", id=name) for name in "1235"]

@@ -10,6 +10,7 @@ import registry
 from registry.aaak import Document, Header, compress, decode, parse, verify
 from registry.aaak.encoder import annotate
 from registry.aaak.entities import derived_code
+from registry.aaak.words import Lexicon
 from registry.errors import BadInput
 
 
@@ -17,14 +18,18 @@ def zettel_of(text, entities=None):
     return compress(text, entities=entities).document.zettels[0]
 
 
+def annotated(text, **fields):
+    return annotate(text, Lexicon([text]).words_of(text), **fields)
+
+
 def test_english_is_labelled():
     result = compress("We decided on Postgres for the database.", Header("shop", "db", "May", "x"))
     assert str(result) == (
         "V1|shop|db|May|x\n"
-        '0:POS|we_decided_on|"We decided on Postgres for the database."'
+        '0:POS|decided_postgres_database|"We decided on Postgres for the database."'
         "|★★★★|determ|DECISION+TECHNICAL"
     )
-    assert result.to_json()["report"]["topics_cut"] == 2
+    assert result.to_json()["report"]["topics_cut"] == 0
 
 
 def test_chinese_is_labelled():
@@ -59,12 +64,42 @@ def test_a_trigger_matches_only_at_the_start_of_a_word():
 
 def test_an_ordinary_word_is_no_entity_and_accents_do_not_split():
     zettel = zettel_of("Never email Müller. NEVER.")
-    assert (zettel.entities, zettel.topics) == (("MLL",), ("never", "email", "müller"))
+    assert (zettel.entities, zettel.topics) == (("MLL",), ("email", "müller"))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Bump the chart before Kai deploys", "Kai"),
+        ("Kai deploys on Mondays", "Kai Mondays"),
+        ("Done. Logging matters: Tests run\n- Water plants", ""),
+        ("Marinate the tofu", ""),
+        ("Redis is slow, so DON'T cache EVERYTHING TWICE in the API", "Redis API"),
+        ("Slack is down", ""),
+        ("Slack is down, so stay off Slack", "Slack"),
+        ("明白，把日志发到杭州", "杭州"),
+        ("李明要去台灣", "李明 台灣"),
+    ],
+)
+def test_a_name_is_told_from_a_word_that_only_looks_like_one(text, names):
+    assert zettel_of(text).entities == (tuple(map(derived_code, names.split())) or ("UNK",))
+
+
+@pytest.mark.parametrize(
+    ("text", "topics"),
+    [
+        ("I'd rather we didn’t mock Kai's parser", "mock kai parser"),
+        ("Is there a 2nd fix in 3fa9c01 or https://example.com/pull for S3?", "fix s3"),
+        ("我們需要備份資料庫", "備份 資料庫"),
+    ],
+)
+def test_topics_are_content_words(text, topics):
+    assert zettel_of(text).topics == tuple(topics.split())
 
 
 def test_every_change_to_the_text_is_reported():
-    result = compress('say "a | b"\r\n\nnow\ud800\n')
-    assert result.document.zettels[0].quote == "say 'a ¦ b' now\ufffd"
+    result = compress('say "red | blue"\r\n\nloud\ud800\n')
+    assert result.document.zettels[0].quote == "say 'red ¦ blue' loud\ufffd"
     assert result.report.notes() == [
         "topics cut: 1",
         "pipes replaced by ¦: 1",
@@ -119,14 +154,14 @@ def test_a_bad_map_is_refused(entities, cause):
 
 
 def test_a_zettel_takes_a_given_number_stars_and_leading_topics():
-    zettel = annotate("Pin Redis 部署", number=12, stars=5, topics=["law", "a_b|c"])
-    assert str(zettel) == '12:PIN+RED|law_a-b¦c_pin|"Pin Redis 部署"|★★★★★|determ|TECHNICAL'
+    zettel = annotated("Pin Redis 部署", number=12, stars=5, topics=["law", "a_b|c"])
+    assert str(zettel) == '12:RED|law_a-b¦c_pin|"Pin Redis 部署"|★★★★★|determ|TECHNICAL'
 
 
-def test_jieba_is_loaded_only_to_compress_chinese():
+def test_jieba_is_loaded_only_for_chinese():
     script = (
-        "import sys; from registry.aaak.encoder import annotate, compress;"
-        "compress('plain'); annotate('先备份', number=1); print('jieba' in sys.modules)"
+        "import sys; from registry.aaak.encoder import compress;"
+        "compress('plain'); print('jieba' in sys.modules)"
     )
     root = Path(registry.__file__).parents[1]
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root).strip() == b"False"
@@ -147,5 +182,5 @@ def test_any_text_and_header_parse_strictly_and_lose_nothing(text, header, entit
 
 @given(TEXTS, st.lists(TEXTS, max_size=4))
 def test_any_annotated_zettel_parses_strictly(text, topics):
-    document = Document(Header(), (annotate(text, number=7, topics=topics),))
+    document = Document(Header(), (annotated(text, number=7, topics=topics),))
     assert parse(str(document), strict=True) == document

@@ -45,7 +45,7 @@ def lived_in(registry):
 def test_most_binding_first_and_only_what_belongs(lived_in):
     assert woken(lived_in).text.splitlines() == [
         "<atoms-wake-up>",
-        *("soul:", "- You are terse."),
+        *("soul:", "You are terse."),
         *("memory:", "- Ada leads.", "- Bo reviews."),
         *("elevated constraints:", "ATM-8 Never force-push."),
         *("confirmed laws:", "ATM-5 Answer in English."),
@@ -103,7 +103,7 @@ def test_any_texts_pack_into_aaak_that_shows_where_each_begins(texts, project):
     (opening, closing), (standing, _) = layout.groups(entries[0])
     body = standing + "".join(map(layout.entry, entries))
     [zettel] = aaak.parse(
-        layout.frame(project, 3)[0] + opening + body + closing, strict=True
+        layout.frame(project, "3 more left out")[0] + opening + body + closing, strict=True
     ).zettels
     assert re.findall(r"ATM-(\d+)", zettel.quote) == [str(n) for n in range(len(texts))]
     assert "[elevated]" not in zettel.quote

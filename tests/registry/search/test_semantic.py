@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from registry import add_atom, endpoint
 from registry.errors import AtomsError
+from registry.governance.lifecycle import resolve
 from registry.governance.superseding import supersede
 from registry.search import index_status, meaning, search, update_vectors
 from registry.search.chunks import cut, packed
@@ -62,6 +63,12 @@ def server():
 def served(registry, server, remember):
     remember("Has a kitten.\n\nDrinks oolong.\n\nCommutes by ferry.")
     return configured(registry, embeddings_url=server.url, embeddings_model="m", embeddings_key="k")
+
+
+def test_a_decision_is_found_by_the_meaning_of_either_half(served):
+    resolve(served, [add_atom(served, "What goes on the boat?", "question").id], "The cat")
+    for query in ("船", "猫"):
+        assert found(served, query, within="atoms") == ["What goes on the boat? → decided: The cat"]
 
 
 def test_meaning_and_keywords_are_fused(served, server, archive, notices):
