@@ -29,7 +29,7 @@ def _english_stems(messages: list[Message]) -> set[str]:
     listed = Path(hf_hub_download(CASED_WORD_LIST, "vocab.txt")).read_text(encoding="utf-8").split()
     english = (message.text for message in messages if message.language == "en")
     uses = Counter(word for text in english for word in _INNER_WORD.findall(text))
-    capitalised = {word.lower() for word in uses if not word.islower()}
+    capitalised = {word.lower() for word in (*uses, *listed) if not word.islower()}
     jargon = [word for word in uses if uses[word] >= LEAST_USES and word not in capitalised]
     return {stem(word) for word in (*listed, *jargon) if re.fullmatch("[a-z]{2,}", word)}
 
