@@ -1,6 +1,7 @@
 """Commands for history within a conversation."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,6 +21,7 @@ from registry.history.sessions import Chosen, choose
 from registry.text.showing import one_line, visible
 
 if TYPE_CHECKING:
+    from atomizer.appending import AppendedTurns
     from atomizer.archiving import Archived
 
 app = typer.Typer()
@@ -50,6 +52,26 @@ def archive(
         complain(failure)
     if done.files.failures:
         raise typer.Exit(1)
+
+
+@command(history, "atoms history append --session mei < messages.json")
+def append(
+    call: Call,
+    session: Annotated[
+        str, Option("--session", metavar="SESSION", help="The conversation's whole name.")
+    ],
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="For this project only, and not everywhere.")
+    ] = None,
+) -> None:
+    """Add OpenAI-style messages from standard input to a conversation, and extract them."""
+    from atomizer.appending import append_turns
+    from atomizer.readers.sent import parse_messages
+
+    typed = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    messages = parse_messages(typed, "standard input")
+    done = append_turns(call.registry, session, messages, project=project)
+    call.answer(done.to_json, _appended(done))
 
 
 @command(history, "atoms history segments 8bb8f846")
@@ -168,6 +190,19 @@ def _report(done: "Archived") -> Iterator[str]:
         yield f"Passed over {', '.join(counts)}."
     if done.files.automated:
         yield automated_line(done.files.automated)
+
+
+def _appended(done: "AppendedTurns") -> Iterator[str]:
+    yield (
+        f"Appended {counted(done.appended, 'message')} to {one_line(done.session)}, "
+        f"and extracted {counted(len(done.atoms), 'atom')}."
+    )
+    if done.masked:
+        yield f"Masked {counted(done.masked, 'secret')}."
+    if done.known:
+        yield f"Passed over {counted(done.known, 'message')} whose id it already had."
+    if done.skipped:
+        yield f"Passed over {counted(done.skipped, 'message')} with nothing to keep."
 
 
 def _page_lines(page: browsing.Page, budget: int) -> Iterator[str]:

@@ -36,9 +36,7 @@ def append_plan(
     registry: Registry, plan: Plan, *, again: bool = False, dry_run: bool = False
 ) -> Outcome:
     """Commit a plan's atoms. Known turns are passed over, or with `again` are read anew."""
-    engine = without_secrets(plan.engine)
-    readings = [reading_without_secrets(reading) for reading in plan.readings]
-    by = registry.actor if engine == TYPED or registry.actor == Actor.AGENT else Actor.ENGINE
+    engine, readings, by = _prepared(registry, plan)
     seen_at = registry.folder.head()
     news = _what_is_new(registry.index, engine, readings, by, again=again)
     if dry_run or not news.turns:
@@ -55,6 +53,19 @@ def append_plan(
         raise OutOfIds(
             f"{error}. The plan is kept: after a sync, `atoms apply {kept}{flag}`"
         ) from error
+
+
+def append_within(registry: Registry, change: Operation, plan: Plan) -> Outcome:
+    """As `append_plan`, in one commit with what `change` holds; in none, if no turn is new."""
+    engine, readings, by = _prepared(registry, plan)
+    news = _what_is_new(registry.index, engine, readings, by, again=False)
+    return _commit(registry.index, change, engine, news, by)
+
+
+def _prepared(registry: Registry, plan: Plan) -> tuple[str, list[Reading], Actor]:
+    engine = without_secrets(plan.engine)
+    by = registry.actor if engine == TYPED or registry.actor == Actor.AGENT else Actor.ENGINE
+    return engine, [reading_without_secrets(reading) for reading in plan.readings], by
 
 
 def add_atom(

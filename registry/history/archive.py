@@ -4,10 +4,12 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import merge
 from itertools import pairwise
 from typing import Self
 
 from registry.history.aligning import align, is_unfinished
+from registry.history.appended import appended_messages
 from registry.history.cutting import FULL, Said, Transcript, cut, joined
 from registry.index.database import Index
 from registry.index.segments import stored_segments
@@ -98,6 +100,12 @@ class Archive:
 
 def messages_of(segments: Sequence[Segment]) -> list[Said]:
     """The one conversation that a session's segments tell, whichever clones wrote them."""
+    starts = {segment.id: segment.messages[0].number for segment in segments}
+    told = _aligned([segment for segment in segments if not segment.appended])
+    return list(merge(told, appended_messages(segments), key=lambda m: starts[m.holders[0][0]]))
+
+
+def _aligned(segments: Sequence[Segment]) -> list[Said]:
     messages: list[Said] = []
     for telling in _tellings(segments):
         body, tail = align(messages, telling)

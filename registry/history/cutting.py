@@ -34,7 +34,7 @@ class Transcript:
     """A conversation as one file has it."""
 
     session: str
-    file: str
+    file: str | None
     project: str | None
     messages: list[Said]
 

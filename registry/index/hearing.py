@@ -8,7 +8,9 @@ from registry.records.run import Lead
 from registry.records.turn import Span
 
 # What was typed into `add`, or only reported by an agent, has no text to be read again.
-_FROM_FILES = "FROM turns WHERE source IN (SELECT source FROM source_files)"
+_READABLE = (
+    "FROM turns WHERE source IN (SELECT source FROM source_files UNION SELECT session FROM sent)"
+)
 _UNHEARD = "key NOT IN (SELECT key FROM heard)"
 
 
@@ -24,7 +26,7 @@ _COLUMNS = ", ".join(KnownTurn._fields)
 
 
 def turns_to_hear(index: Index, *, again: bool) -> list[KnownTurn]:
-    sql = f"SELECT {_COLUMNS} {_FROM_FILES} AND (? OR {_UNHEARD}) GROUP BY key"
+    sql = f"SELECT {_COLUMNS} {_READABLE} AND (? OR {_UNHEARD}) GROUP BY key"
     return [KnownTurn(*row) for row in index.rows(sql, again)]
 
 

@@ -158,6 +158,8 @@ def _add_segment(db: Connection, segment: Segment) -> None:
             *(segment.messages[0].number, _to_json(segment.to_json()), segment.body()),
         ),
     )
+    sent = [(each.key, segment.session, each.number) for each in segment.sent]
+    db.executemany("INSERT OR IGNORE INTO sent VALUES (?, ?, ?)", sent)
 
 
 def _overrule_guesses(db: Connection, turns: set[str]) -> None:

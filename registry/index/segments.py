@@ -1,7 +1,7 @@
 """Queries on archived segments."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 
 from registry.index.database import AMONG, Index, among
@@ -10,6 +10,22 @@ from registry.records.segment import Segment
 
 def stored_segments(index: Index, session: str) -> list[Segment]:
     return index.using(lambda db: _segments(db, "session = ?", session))
+
+
+def last_segments(index: Index, session: str, count: int) -> list[Segment]:
+    """In order."""
+    latest = "session = ? ORDER BY first DESC, id DESC LIMIT ?"
+    return index.using(lambda db: _segments(db, latest, session, count))[::-1]
+
+
+def appended_keys(index: Index, keys: Iterable[str]) -> set[str]:
+    return set(index.column(f"SELECT key FROM sent WHERE key {AMONG}", among(keys)))
+
+
+def messages_counted(index: Index, session: str) -> int:
+    """The number of the last that was appended, else of the last archived from a transcript."""
+    [appended] = index.column("SELECT max(number) FROM sent WHERE session = ?", session)
+    return appended or sum(each.messages[-1].number for each in last_segments(index, session, 1))
 
 
 def segment_starting(index: Index, digits: str) -> Segment | None:

@@ -81,6 +81,11 @@ CREATE TABLE segments (
     fields TEXT NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX segments_by_session ON segments (session, first, id);
+-- The messages that were appended, by which a retry is known.
+CREATE TABLE sent (
+    key TEXT PRIMARY KEY, session TEXT NOT NULL, number INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX sent_by_session ON sent (session, number);
 
 -- For search. The terms come ready made, from search_tables.py, with spaces between them.
 CREATE VIRTUAL TABLE atom_terms USING fts5 (

@@ -35,6 +35,12 @@ def turns_with_digests(index: Index, digests: Iterable[str]) -> list[tuple[str, 
     return index.rows(sql, among(digests))
 
 
+def times_typed(index: Index, source: str, digests: Iterable[str]) -> dict[str, int]:
+    """How many of one source's turns have each digest."""
+    sql = f"SELECT digest, count(DISTINCT key) FROM turns WHERE digest {AMONG} AND +source = ?"
+    return dict(index.rows(f"{sql} GROUP BY digest", among(digests), source))
+
+
 def sketches_of(index: Index, keys: Iterable[str]) -> dict[str, str]:
     sql = f"SELECT key, sketch FROM turns WHERE key {AMONG} AND sketch IS NOT NULL"
     return dict(index.rows(sql, among(keys)))

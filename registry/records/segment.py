@@ -1,12 +1,25 @@
 """A segment: a stretch of an archived conversation, both speakers verbatim."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 from registry.errors import BadInput
 from registry.records.conversation import Message, Speaker
 from registry.records.keys import fingerprint
+
+
+class Sent(NamedTuple):
+    """A message that was appended."""
+
+    key: str  # a hash of its session and its ID, which is random if the sender gave none
+    number: int  # over all of the session's messages, kept or not
+    parts: int  # how many of the archive's messages it made
+
+
+class Appended(NamedTuple):
+    batch: str  # random, and shared by the segments of one call
+    sent: tuple[Sent, ...]  # the call's messages, in its first segment only
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,6 +30,7 @@ class Segment:
     project: str | None
     day: str
     messages: tuple[Message, ...]
+    appended: Appended | None = None  # None if it came from a transcript
 
     @classmethod
     def of(
@@ -34,6 +48,13 @@ class Segment:
         name = fingerprint(session, file, project, day, *parts)[:16]
         return cls(id=name, session=session, file=file, project=project, day=day, messages=kept)
 
+    def appended_as(self, appended: Appended) -> Self:
+        return replace(self, id=fingerprint(self.id, appended.batch)[:16], appended=appended)
+
+    @property
+    def sent(self) -> tuple[Sent, ...]:
+        return self.appended.sent if self.appended else ()
+
     def body(self) -> str:
         return "".join(
             f"{_heading(each.number, each.speaker)}{each.text}\n" for each in self.messages
@@ -49,6 +70,8 @@ class Segment:
             "messages": [
                 [each.number, each.speaker.value, len(each.text)] for each in self.messages
             ],
+            **({"batch": self.appended.batch} if self.appended else {}),
+            **({"sent": list(map(list, self.sent))} if self.sent else {}),
         }
 
     @classmethod
@@ -62,6 +85,7 @@ class Segment:
             start = position + len(heading)
             messages.append(Message(number, Speaker(speaker), body[start : start + length]))
             position = start + length + 1
+        sent = tuple(Sent(*each) for each in fields.get("sent", ()))
         return cls(
             id=fields["id"],
             session=fields["session"],
@@ -69,6 +93,7 @@ class Segment:
             project=fields["project"],
             day=fields["day"],
             messages=tuple(messages),
+            appended=Appended(fields["batch"], sent) if "batch" in fields else None,
         )
 
 

@@ -11,7 +11,7 @@ from registry.records.conversation import Conversation
 _USERS = ("user", "human")
 _ASSISTANTS = ("assistant", "model", "ai")
 _TOOLS = ("tool", "function")
-_ROLES = (*_USERS, *_ASSISTANTS, *_TOOLS, "system", "developer")
+ROLES = (*_USERS, *_ASSISTANTS, *_TOOLS, "system", "developer")
 _TEXT_BLOCKS = ("text", "input_text", "output_text", "")
 _TOOL_OUTPUT = re.compile(
     r"\s*+(?:<(?:returncode|output|tool_response|tool_result|function_results)>"
@@ -22,7 +22,8 @@ _OPEN_AT_ONCE = 100  # conversations that a request log may interleave
 
 def recognises(record: Record) -> bool:
     return any(
-        _role(message) in _ROLES and "content" in message for message in (record, *_history(record))
+        role_of(message) in ROLES and "content" in message
+        for message in (record, *_history(record))
     )
 
 
@@ -32,11 +33,11 @@ def read(records: Iterable[Record], source: Source) -> Iterator[Conversation]:
     unknown = 0
     for record in records:
         history = _history(record)
-        unknown += sum(_role(message) not in ("", *_ROLES) for message in history or [record])
+        unknown += sum(role_of(message) not in ("", *ROLES) for message in history or [record])
         if history:
             yield from log.take(history, record)
         elif "role" in record:
-            _add(loose, record)
+            add_message(loose, record)
     if unknown:
         source.warn(f"skipped messages with an unknown role: {unknown}")
     yield from log.finish()
@@ -55,7 +56,7 @@ class _RequestLog:
         prefix = known_prefix = known = 0
         first_new = len(history)
         for number, message in enumerate(history, 1):
-            role, text = _role(message), message.joined("content")
+            role, text = role_of(message), message.joined("content")
             # System prompts and tool output can change from one request to the next.
             if text and role in (*_USERS, *_ASSISTANTS):
                 prefix = hash((prefix, role, text))
@@ -74,7 +75,7 @@ class _RequestLog:
         start = min(max(known, dialogue.number), first_new)
         dialogue.number = start
         for message in history[start:]:
-            _add(dialogue, message)
+            add_message(dialogue, message)
         self._open[prefix] = dialogue
         if len(self._open) > _OPEN_AT_ONCE:
             yield from self._open.pop(next(iter(self._open))).finish()
@@ -84,7 +85,7 @@ class _RequestLog:
             yield from dialogue.finish()
 
 
-def _role(message: Record) -> str:
+def role_of(message: Record) -> str:
     return message.text("role").strip().lower()
 
 
@@ -93,9 +94,9 @@ def _history(record: Record) -> list[Record]:
     return next((found for holder in holders if (found := holder.records("messages"))), [])
 
 
-def _add(dialogue: Dialogue, message: Record) -> None:
+def add_message(dialogue: Dialogue, message: Record) -> None:
     dialogue.begin(time=message.time("timestamp") or message.time("created_at"))
-    role = _role(message)
+    role = role_of(message)
     for block in message.blocks("content"):
         kind, text = block.text("type"), block.text("text")
         if kind == "tool_use":
