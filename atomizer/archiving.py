@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from atomizer.readers import read_file
 from atomizer.turns.inputs import Document, Inputs, Tally
 from atomizer.turns.maker import TurnMaker
+from atomizer.turns.warnings import UNKNOWN_PROJECT
 from registry.errors import BadInput
 from registry.handle import Registry
 from registry.history.archive import Archive
@@ -33,6 +34,7 @@ class Archived:
     notes: int = 0
     masked: int = 0  # secrets in the conversations that had news
     commit: str | None = None  # the last
+    unplaced: bool = False  # some of what was added has no known project
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -66,6 +68,8 @@ def archive_inputs(registry: Registry, inputs: Inputs, project: str | None = Non
     done = _archive(registry, inputs, inputs, project)
     if done.notes and not (done.conversations or inputs.tally.unchanged or inputs.tally.failures):
         raise BadInput("found only notes, and no transcript; `atoms extract` is what reads notes")
+    if done.unplaced:
+        inputs.warn(UNKNOWN_PROJECT)
     inputs.checkpoint()
     return done
 
@@ -166,5 +170,6 @@ def _commit(registry: Registry, batch: list[_Read], done: Archived) -> None:
     for segment in segments:
         done.added[segment.session] = done.added.get(segment.session, 0) + 1
     done.masked += sum(secrets[session] for session in {each.session for each in segments})
+    done.unplaced |= any(segment.project is None for segment in segments)
     done.conversations += len(batch)
     done.commit = commit or done.commit

@@ -15,6 +15,7 @@ from atomizer.pastes import with_foreign
 from atomizer.turns.inputs import Inputs, Tally
 from atomizer.turns.maker import TurnMaker
 from atomizer.turns.misread import Misreadings
+from atomizer.turns.warnings import UNKNOWN_PROJECT
 from registry.capture.append import append_plan
 from registry.capture.known import stored_keys
 from registry.capture.outcome import Outcome
@@ -134,6 +135,8 @@ class Backlog:
             withdrawn = append_plan(self._registry, plan, again=True, dry_run=dry_run)
             total.extend(replace(withdrawn, turns=0, known=0))
         total.known += self.known
+        if any(atom.project is None for atom in total.atoms):
+            self.inputs.warn(UNKNOWN_PROJECT)
         return total
 
     def _read(self, engine: Engine) -> Iterator[tuple[Batch, Iterable[Reading]]]:

@@ -1,19 +1,22 @@
 """A handoff: what a model needs to carry on with a conversation that it no longer holds."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+from atomizer.pastes import find_foreign
 from registry.briefing.intents import Intent, extracted
 from registry.briefing.recap import recap
 from registry.briefing.rules import Remembered, constraints, proposals
-from registry.briefing.sheet import BUDGET, Handoff, Item, Part, check_budget, lay_out
+from registry.briefing.sheet import BUDGET, Contents, Handoff, Item, Part, check_budget, lay_out
 from registry.errors import AtomsError
 from registry.handle import Registry
 from registry.history.archive import Archive, ArchivedMessage
 from registry.masking.redaction import without_secrets
 from registry.records.conversation import Speaker
-from registry.records.turn import Turn
-from registry.records.vocabulary import Status
+from registry.records.turn import Drop, Span, Turn
+from registry.records.vocabulary import AtomClass, Status
 from registry.text.showing import both_ends, clipped, flat
 
 SENT = 48_000  # characters of a conversation, at most, that go to a model
@@ -21,6 +24,7 @@ _SENT_OF_ONE = {Speaker.OPERATOR: 1500, Speaker.ASSISTANT: 1500, Speaker.TOOL: 3
 _MOST_LINES = 15
 _LONGEST_LINE = 600
 _MOST_CITED = 4
+_WITHDRAWN = (Status.RETRACTED, Status.SUPERSEDED)
 
 _FIELDS = {
     "goal": Part.GOAL,
@@ -68,7 +72,7 @@ def handoff(
 ) -> Handoff:
     """Writes nothing. If the LLM fails, the user is told, and gets the offline handoff."""
     check_budget(budget)
-    intents = _intents(registry, archive)
+    intents, retracted = _intents(registry, archive)
     remembered = Remembered(registry.path, registry.card_named(card))
     written = None
     if llm:
@@ -77,31 +81,42 @@ def handoff(
         except AtomsError as error:
             registry.folder.notify(f"{error}; the handoff is built offline")
     news = [intent for intent in intents if not remembered.has(intent.text)]
-    parts = (written or recap(archive, news)) | {
-        Part.CONSTRAINTS: constraints(intents),
-        Part.MEMORY: proposals(intents, remembered),
-    }
-    return lay_out(archive, "llm" if written else "offline", parts, budget)
+    elsewhere: dict[int, list[str]] = defaultdict(list)
+    for intent in (*retracted, *(each for each in intents if each.kind == AtomClass.CONSTRAINT)):
+        elsewhere[id(intent.turn)].append(intent.raw)
+    parts, ahead, behind = recap(archive, news, partial(_untold, elsewhere, remembered))
+    if written:
+        parts, ahead, behind = written, [line for line in ahead if line.part == Part.TOLD], []
+    own = {Part.CONSTRAINTS: constraints(intents), Part.MEMORY: proposals(intents, remembered)}
+    contents = Contents({**parts, **own}, ahead, behind)
+    return lay_out(archive, "llm" if written else "offline", contents, budget)
 
 
-def _intents(registry: Registry, archive: Archive) -> list[Intent]:
-    """Those that stand, in the order said."""
+def _untold(
+    elsewhere: dict[int, list[str]], remembered: Remembered, entry: ArchivedMessage
+) -> list[Span]:
+    """What was typed, less what memory has, and the quotes that are shown apart or withdrawn."""
+    text = entry.text
+    quotes = [(text.find(raw), raw) for raw in elsewhere.get(id(entry), ()) if raw in text]
+    drops = [Drop(Span(at, at + len(raw)), "") for at, raw in quotes]
+    turn = Turn(text=text, key="", source="", foreign=tuple(sorted([*find_foreign(text), *drops])))
+    return [span for span in turn.own_spans() if not remembered.has(span.of(text))]
+
+
+def _intents(registry: Registry, archive: Archive) -> tuple[list[Intent], list[Intent]]:
+    """Those that stand, in the order said; and those that were retracted."""
     stored, unread = extracted(registry.index, archive)
     reported = {intent.raw for intent in stored}
-    standing = [
-        intent
-        for intent in stored
-        if not intent.status.startswith((Status.RETRACTED, Status.SUPERSEDED))
-    ]
+    standing = [intent for intent in stored if not intent.status.startswith(_WITHDRAWN)]
     if unread:
         standing += [intent for intent in _read(unread) if intent.raw not in reported]
     places = {id(entry): place for place, entry in enumerate(archive.entries)}
-    return sorted(standing, key=lambda intent: places.get(id(intent.turn), len(places)))
+    standing.sort(key=lambda intent: places.get(id(intent.turn), len(places)))
+    return standing, [intent for intent in stored if intent.status == Status.RETRACTED]
 
 
 def _read(entries: list[ArchivedMessage]) -> Iterator[Intent]:
     from atomizer.engines.offline import OfflineEngine
-    from atomizer.pastes import find_foreign
 
     turns = [Turn(text=e.text, key="", source="", foreign=find_foreign(e.text)) for e in entries]
     for entry, reading in zip(entries, OfflineEngine().read(turns), strict=True):

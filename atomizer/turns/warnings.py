@@ -6,6 +6,12 @@ from collections.abc import Iterator
 
 _NAMED = 2  # files, after the first
 
+UNKNOWN_PROJECT = (
+    "a chat names no directory, so its project is unknown and its rules reach no wake-up. "
+    "Give --project NAME, or --project '*' for everywhere. To move atoms that are already stored: "
+    "`atoms extract PATH --again --project '*'`, or `atoms supersede ID --project '*'`"
+)
+
 
 class Warnings:
     def __init__(self) -> None:

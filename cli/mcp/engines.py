@@ -7,6 +7,7 @@ Python's import locks. With this as the only way in, the second waits for the fi
 from atomizer.agent.exchange import TurnExchange
 from atomizer.agent.learning import PART, LearningExchange
 from atomizer.agent.unread import unread_turns
+from atomizer.appending import append_turns
 from atomizer.archiving import sessions_in
 from atomizer.extraction import extract
 from atomizer.handoff import handoff
@@ -16,6 +17,7 @@ from registry.search.vectors import stored_atom_vectors
 
 __all__ = [
     "PART",
+    "append_turns",
     "exchange",
     "extract",
     "find_candidates",

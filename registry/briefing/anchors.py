@@ -89,6 +89,10 @@ def anchors(archive: Archive) -> list[Item]:
     return [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
 
 
+def touches_code(entry: ArchivedMessage) -> bool:
+    return "`" in entry.text or any(kind not in ("URL", "ID") for kind, *_ in _named_in(entry))
+
+
 def _named_in(entry: ArchivedMessage) -> Iterator[tuple[str, str, int]]:
     text = entry.text[:_SCANNED]
     is_tool = entry.speaker == Speaker.TOOL

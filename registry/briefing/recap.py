@@ -1,27 +1,34 @@
-"""A handoff's five parts, with no model: from the operator's intents and the last turns."""
+"""A handoff's parts, with no model: from what the operator said, and the last turns."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from registry.briefing.anchors import anchors
+from registry.briefing.anchors import anchors, touches_code
 from registry.briefing.intents import Intent
-from registry.briefing.sheet import Item, Part
+from registry.briefing.sheet import Contents, Item, Line, Part
+from registry.briefing.told import Remark, by_news, remarks
 from registry.history.archive import Archive, ArchivedMessage
 from registry.records.conversation import Speaker
+from registry.records.turn import Span
 from registry.records.vocabulary import AtomClass, Status
 from registry.text.fences import fenced_in_message
 from registry.text.patterns import in_both_scripts
 from registry.text.sentences import sentences
 from registry.text.showing import both_ends, clipped, flat
+from registry.text.terms import terms
 
 _MOST = 12  # lines of a part
 _REMARK = 60  # characters; a shorter turn that asks for nothing is no request
 _LINE = 240
 _REQUEST = 500
 _REPLY = 1200
+_ANSWER = 16  # bytes; so short a turn means little without the question before it
+_SMALL_TALK = 5  # terms; a reply with fewer tells nothing
+_AT_WORK = 0.2  # of the exchanges touch code, if the replies are reports of work
 _ASKS = (AtomClass.DIRECTIVE, AtomClass.QUESTION, AtomClass.BRANCH_VECTOR)
+_SETTLED = (Status.ANSWERED, Status.COLLAPSED)
 
 _DECIDED = in_both_scripts(
     r"\b(?:decided|chose|opted|settled on|(?:go|going|went|stick) with|switch(?:ed)? to)\b"
@@ -60,16 +67,63 @@ class _Exchange:
         return [intent for intent in self.intents if intent.kind in _ASKS]
 
 
-def recap(archive: Archive, intents: Sequence[Intent]) -> dict[Part, list[Item]]:
+OwnWords = Callable[[ArchivedMessage], Sequence[Span]]  # of a turn, those that are still to be told
+
+
+def recap(archive: Archive, intents: Sequence[Intent], own_words: OwnWords) -> Contents:
+    """In work on code the replies say what was done. In any other talk the person comes first."""
     exchanges = _exchanges(archive, intents)
+    coding = sum(any(map(touches_code, each.work)) for each in exchanges)
+    at_work = coding >= _AT_WORK * len(exchanges)
     found = {
-        Part.GOAL: _goal(exchanges),
-        Part.DECISIONS: _decisions(exchanges),
-        Part.STATE: _state(archive, exchanges),
-        Part.NEXT: _next_steps(exchanges, intents),
+        Part.GOAL: _goal(exchanges, at_work),
+        Part.DECISIONS: _decisions(exchanges) if at_work else _settled(exchanges),
+        Part.STATE: _state(archive, exchanges, at_work),
+        Part.NEXT: _next_steps(exchanges, intents, at_work),
     }
     parts = {part: list(dict.fromkeys(items))[:_MOST] for part, items in found.items()}
-    return parts | {Part.ANCHORS: anchors(archive)}
+    parts[Part.ANCHORS] = anchors(archive)
+    told = _told(exchanges, own_words, at_work)
+    if at_work:
+        return Contents(parts, behind=told[:_MOST])
+    return Contents(parts, ahead=told, behind=_earlier_replies(exchanges))
+
+
+def _told(exchanges: list[_Exchange], own_words: OwnWords, at_work: bool) -> list[Line]:
+    """The most telling first, and each once. At work, intents have their own lines."""
+    found: dict[str, tuple[Remark, Line]] = {}
+    quoted = {id(each.turn) for each in _requests(exchanges) if at_work}
+    place = 0
+    for before, each in zip([None, *exchanges], exchanges, strict=False):
+        is_brief = len(each.turn.text.encode()) <= _ANSWER
+        question = _closing_question(before.reply) if before and is_brief else None
+        for remark in remarks(each.turn, own_words(each.turn), each.intents):
+            place += 1
+            closed = remark.intents and all(i.status != Status.OPEN for i in remark.intents)
+            if not (closed or (at_work and remark.intents) or id(each.turn) in quoted):
+                part, item = _filed(remark, each.turn, question)
+                found[item.text] = remark, Line(part, item, place)
+    said = list(found.values())
+    return [said[at][1] for at in by_news([remark for remark, _ in said])]
+
+
+def _filed(remark: Remark, turn: ArchivedMessage, question: Item | None) -> tuple[Part, Item]:
+    words = f"“{both_ends(remark.text, _LINE)}”"
+    cited = (turn.segment_at(remark.span.start),)
+    if any(each.kind == AtomClass.DIRECTIVE for each in remark.intents):
+        return Part.NEXT, Item(f"Asked earlier: {words}", cited)
+    return Part.TOLD, Item(f"{words} (to “{question.text}”)" if question else words, cited)
+
+
+def _earlier_replies(exchanges: list[_Exchange]) -> list[Line]:
+    """The latest that say something."""
+    replies = [each.reply for each in exchanges if each.reply][:-1]
+    lines = {
+        reply.text: Line(Part.STATE, _earlier(reply), place)
+        for place, reply in enumerate(replies)
+        if len(set(terms(reply.text[:_LINE]))) >= _SMALL_TALK
+    }
+    return sorted(lines.values(), key=lambda line: -line.place)[:_MOST]
 
 
 def _exchanges(archive: Archive, intents: Sequence[Intent]) -> list[_Exchange]:
@@ -85,14 +139,21 @@ def _exchanges(archive: Archive, intents: Sequence[Intent]) -> list[_Exchange]:
     return exchanges
 
 
-def _goal(exchanges: list[_Exchange]) -> Iterator[Item]:
+def _requests(exchanges: list[_Exchange]) -> list[_Exchange]:
+    """The first and the latest."""
     requests = [each for each in exchanges if each.asks or len(each.turn.text) > _REMARK]
     requests = requests or exchanges
+    return requests[:1] + requests[1:][-1:]
+
+
+def _goal(exchanges: list[_Exchange], at_work: bool) -> Iterator[Item]:
+    requests = _requests(exchanges)
     for each in requests[:1]:
         yield _quoted("First request", each.turn, _REQUEST)
-        if not each.intents and (first := _spoken(each.work)[:1]):  # a bare number, say, or a log
+        # A bare number, say, or a log.
+        if at_work and not each.intents and (first := _spoken(each.work)[:1]):
             yield _quoted("Taken to mean", first[0], _LINE)
-    for each in requests[1:][-1:]:
+    for each in requests[1:]:
         yield _quoted("Latest request", each.turn, _REQUEST)
 
 
@@ -104,7 +165,7 @@ def _decisions(exchanges: list[_Exchange]) -> Iterator[Item]:
                 yield _labelled("Assistant", sentence)
                 break
         for intent in reversed(each.intents):
-            if intent.status in (Status.ANSWERED, Status.COLLAPSED):
+            if intent.status in _SETTLED:
                 yield _stated("Settled", intent)
             elif intent.kind in (AtomClass.LAW, AtomClass.VALUE) or (
                 intent.kind == AtomClass.DIRECTIVE and _ORDERED_CHOICE.search(intent.raw)
@@ -118,7 +179,12 @@ def _decisions(exchanges: list[_Exchange]) -> Iterator[Item]:
             yield _quoted("The operator broke in with", each.turn, _LINE)
 
 
-def _state(archive: Archive, exchanges: list[_Exchange]) -> Iterator[Item]:
+def _settled(exchanges: list[_Exchange]) -> Iterator[Item]:
+    intents = [intent for each in exchanges for intent in each.intents]
+    return (_stated("Settled", each) for each in reversed(intents) if each.status in _SETTLED)
+
+
+def _state(archive: Archive, exchanges: list[_Exchange], at_work: bool) -> Iterator[Item]:
     replies = _spoken(archive.entries)
     last = exchanges[-1] if exchanges else None
     if last and not last.work:
@@ -131,11 +197,17 @@ def _state(archive: Archive, exchanges: list[_Exchange]) -> Iterator[Item]:
         yield _quoted("Last reply", reply, _REPLY)
     for each in reversed(exchanges):
         yield from (_stated("Done", ask) for ask in each.asks if ask.status == Status.DONE)
-        if each.reply and each.reply is not replies[-1]:
-            yield _labelled("Earlier reply", Item(each.reply.text, (each.reply.segment_at(),)))
+        if at_work and each.reply and each.reply is not replies[-1]:
+            yield _earlier(each.reply)
 
 
-def _next_steps(exchanges: list[_Exchange], intents: Sequence[Intent]) -> Iterator[Item]:
+def _earlier(reply: ArchivedMessage) -> Item:
+    return _labelled("Earlier reply", Item(reply.text, (reply.segment_at(),)))
+
+
+def _next_steps(
+    exchanges: list[_Exchange], intents: Sequence[Intent], at_work: bool
+) -> Iterator[Item]:
     replied = max((at for at, each in enumerate(exchanges) if each.reply), default=-1)
     unarchived = [intent for intent in intents if intent.kind in _ASKS and not intent.turn]
     pending = [ask for each in exchanges[replied + 1 :] for ask in each.asks] + unarchived
@@ -147,7 +219,7 @@ def _next_steps(exchanges: list[_Exchange], intents: Sequence[Intent]) -> Iterat
     elif exchanges and not pending:
         yield _quoted("Carry on from", exchanges[-1].turn, _LINE)
     # Nothing closes an atom by itself, so whether these were carried out is not known.
-    for each in reversed(exchanges[: replied + 1]):
+    for each in reversed(exchanges[: replied + 1] if at_work else []):
         asks = [a for a in each.asks if a.status == Status.OPEN and a.kind != AtomClass.QUESTION]
         if asks:
             words = clipped(" ".join(ask.text for ask in asks), _REQUEST)

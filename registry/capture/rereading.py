@@ -59,7 +59,8 @@ class EarlierReadings:
                 continue
             old = min(same_words, key=lambda old: abs(old.span.start - atom.span.start))
             replaceable.remove(old)
-            if not old.is_open or _reads_as(old) != _reads_as(atom):
+            is_placed_now = old.project is None and atom.project is not None
+            if not old.is_open or is_placed_now or _reads_as(old) != _reads_as(atom):
                 revision.new.append(atom.succeeding(stored[old.number]))
         revision.retracted = [atom.minted for atom in replaceable if atom.is_open]
         return revision

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from registry.errors import BadInput, Refused
@@ -103,7 +103,20 @@ def read_numbered(archive: Archive, number: int, *, offset: int = 0, budget: int
     if not 1 <= number <= len(archive.segments):
         raise Refused(f"{archive.session} has segments 1 to {len(archive.segments)}, not {number}")
     shown = archive.segments[number - 1]
-    return _page(archive, shown.stored, number, shown.pieces, Position(number, offset), budget)
+    page = _page(archive, shown.stored, number, shown.pieces, Position(number, offset), budget)
+    return _run_on(page, archive, budget)
+
+
+def _run_on(page: Page, archive: Archive, budget: int) -> Page:
+    """Appended segments may be one exchange each, so a page takes in as many as fit."""
+    while page.next and not page.next.offset and isinstance(page.next.segment, int):
+        each = archive.segments[page.next.segment - 1]
+        text = f"{page.text}\n\n[#{each.number} {each.stored.day}]\n{_text(each.pieces)}"
+        if not each.stored.appended or len(text) > budget:
+            break
+        following = Position(each.number + 1, 0) if each.number < page.total else None
+        page = replace(page, text=text, next=following)
+    return page
 
 
 def read_cited(index: Index, ref: str, *, offset: int = 0, budget: int = PAGE) -> Page:

@@ -171,7 +171,8 @@ def _masked_segment(segment: Segment, mask: Masker) -> Segment:
     file, project = (name and _masked_name(name) for name in (segment.file, segment.project))
     if segment == replace(segment, messages=messages, session=session, file=file, project=project):
         return segment
-    return Segment.of(messages, session=session, file=file, project=project, day=segment.day)
+    masked = Segment.of(messages, session=session, file=file, project=project, day=segment.day)
+    return masked.appended_as(segment.appended) if segment.appended else masked
 
 
 def _page_text(path: str, content: bytes) -> str:

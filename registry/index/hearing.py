@@ -39,7 +39,8 @@ def unheard_chats(index: Index, projects: Iterable[str] | None) -> list[tuple[st
     """Each conversation with an unheard turn, a file of it, and whether it is archived."""
     chats = f"SELECT source FROM turns WHERE message AND {_UNHEARD} AND (? OR project {AMONG})"
     return index.rows(
-        "SELECT source, file, source IN (SELECT session FROM segments) FROM source_files "
+        "SELECT source, file, source IN (SELECT session FROM segments) "
+        "FROM (SELECT file, source FROM source_files UNION SELECT '', session FROM sent) "
         f"WHERE source IN ({chats})",
         projects is None,
         among(projects or ()),

@@ -121,7 +121,8 @@ def _add_event(db: Connection, event: Event) -> None:
 def _add_run(db: Connection, run: Run) -> None:
     db.execute("INSERT INTO runs VALUES (?, ?, ?)", (run.id, run.engine, run.at))
     db.executemany(
-        "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?) "
+        "ON CONFLICT (key, engine) DO UPDATE SET project = coalesce(project, excluded.project)",
         [
             (t.key, run.engine, t.source, t.digest, t.sketch, t.project, t.place.message, t.at)
             for t in run.turns

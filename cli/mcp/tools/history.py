@@ -1,10 +1,10 @@
-"""Tools that read archived conversations."""
+"""Tools that read archived conversations, and add to one."""
 
 from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from cli.mcp.results import LISTED, PAGING, fitting
+from cli.mcp.results import LISTED, PAGING, brief, fitting
 from cli.mcp.tool import COUNT, TEXT, Call, Effect, Json, Tools, texts
 from registry.errors import BadInput, Refused
 from registry.history import browsing
@@ -18,6 +18,7 @@ tools = Tools()
 
 _MOST_OFFERED = 5
 _OPENING = 100  # characters
+_MESSAGE = {"type": "object"}
 
 
 @tools.add(Effect.READS, session=TEXT, **PAGING)
@@ -65,6 +66,20 @@ def history_find(call: Call, terms: list[str], session: str | None = None) -> Js
     found = find_terms(_archive(call, session), terms)
     refs = {hit.segment: hit.ref for term in found.terms for hit in term.hits}
     return {"session": found.session, "text": found.text, "refs": refs}
+
+
+@tools.add(
+    Effect.APPENDS, session=TEXT, messages={"type": "array", "items": _MESSAGE}, project=TEXT
+)
+def history_append(
+    call: Call, session: str, messages: list[Json], project: str | None = None
+) -> Json:
+    """Add new {role, content, id?} messages to a chat. project * is everywhere."""
+    from cli.mcp.engines import append_turns
+
+    where = call.project_name if project is None else project
+    done = append_turns(call.registry, session, messages, project=where)
+    return done.to_json() | {"atoms": fitting([brief(atom) for atom in done.atoms[:LISTED]])}
 
 
 def _own(call: Call, session: str | None) -> Archive:
