@@ -17,7 +17,8 @@ from cli.terminal import complain, counted, styled
 from registry.briefing import sheet
 from registry.history import browsing, exact_terms
 from registry.history.archive import REFERENCE
-from registry.history.sessions import Chosen, choose
+from registry.history.sessions import Chosen, choose, latest_first
+from registry.masking.redaction import without_secrets
 from registry.text.showing import one_line, visible
 
 if TYPE_CHECKING:
@@ -116,12 +117,14 @@ def read(
 ) -> None:
     """Print a segment, a page at a time."""
     because = None
-    if session and session.startswith(REFERENCE):
+    is_a_name = session and latest_first(call.registry.index, sessions=[without_secrets(session)])
+    if session and session.startswith(REFERENCE) and not is_a_name:
         if number is not None:
             raise typer.BadParameter(f"{REFERENCE}HASH is one segment, and takes no number")
         page = browsing.read_cited(call.registry.index, session, offset=offset, budget=budget)
     else:
-        if number is None and session and (named := browsing.segment_number(session)) is not None:
+        named = None if is_a_name else browsing.segment_number(session or "")
+        if number is None and named is not None:
             number, session = named, None
         found, because = _chosen(call, session)
         number = 1 if number is None else number

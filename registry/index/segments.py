@@ -7,6 +7,9 @@ from sqlite3 import Connection
 from registry.index.database import AMONG, Index, among
 from registry.records.segment import Segment
 
+# An ID may be cut short. A name that was appended to may not: user-1 is not user-12.
+_HAS_AN_ID = "NOT EXISTS (SELECT 1 FROM sent WHERE session = segments.session)"
+
 
 def stored_segments(index: Index, session: str) -> list[Segment]:
     return index.using(lambda db: _segments(db, "session = ?", session))
@@ -63,7 +66,7 @@ def archived_files(
         f"session {AMONG}": None if sessions is None else among(sessions),
         f"project {AMONG}": None if projects is None else among(projects),
         "file = ?": file,
-        "instr(session, ?) = 1": prefix,
+        f"instr(session, ?) = 1 AND {_HAS_AN_ID}": prefix,
     }
     asked = {test: value for test, value in tests.items() if value is not None}
     return index.rows(
@@ -75,7 +78,10 @@ def archived_files(
 
 def sessions_starting(index: Index, prefix: str) -> list[str]:
     """The first two."""
-    sql = "SELECT DISTINCT session FROM segments WHERE session BETWEEN ? AND ? ORDER BY 1 LIMIT 2"
+    sql = (
+        "SELECT DISTINCT session FROM segments WHERE session BETWEEN ?1 AND ?2 "
+        f"AND (session = ?1 OR {_HAS_AN_ID}) ORDER BY 1 LIMIT 2"
+    )
     return index.column(sql, prefix, f"{prefix}\U0010ffff")
 
 

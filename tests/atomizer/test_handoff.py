@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from atomizer import extract
+from atomizer.appending import append_turns
 from atomizer.engines import offline
 from atomizer.handoff import SENT, handoff
 from atomizer.readers.own_words import typed
@@ -13,6 +14,7 @@ from registry.governance.superseding import supersede
 from registry.history.archive import Archive, ArchivedMessage
 from registry.memory.writing import append_entries
 from registry.records.conversation import Speaker
+from tests.benchmarks.handoff_facts import small_talk
 from tests.fake_llm import FakeLlm, completion, refusal
 from tests.support import apply, say, transcript, turn
 
@@ -118,6 +120,33 @@ def test_turns_that_were_only_archived_are_read_but_not_stored(registry, archive
     built = handoff(registry, archived("Fix the cart.", "Fixed.", RULE, day="2020-01-01"))
     assert RULE.rstrip(".") in lines(built, Part.CONSTRAINTS)[0]
     assert registry.index.rows("SELECT * FROM turns") == []
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_what_the_person_told_outlasts_two_compactions(registry, language):
+    messages, facts = small_talk(language, "tuned", 50, seed=0)
+    summary = []
+    for part in (messages[:40], messages[40:70], messages[70:]):
+        append_turns(registry, "s", [*summary, *part])
+        built = handoff(registry, Archive.load(registry.index, "s"), budget=1500)
+        summary = [{"role": "user", "content": built.text}]
+    assert [fact for fact in facts if fact not in built.text] == []
+    assert len(built.text) < 1500
+    assert not {"Earlier reply: 嘿嘿", "Earlier reply: hehe"} & set(lines(built, Part.STATE))
+
+
+def test_talk_is_told_in_order_less_what_is_retracted_or_remembered(registry, archived, no_engine):
+    said = ["I live in Leeds.", RULE, "I like green.", "Peanuts.", "I moved to York in 2020."]
+    apply(registry, turn(RULE), *(turn(text) | {"atoms": []} for text in said if text != RULE))
+    retract(registry, [1])
+    append_entries(registry, ["I like green"], card="default")
+    built = handoff(registry, archived(*(t for text in said for t in (text, "Any allergies?"))))
+    told = built.text.partition("## The operator said\n")[2].partition("\n##")[0]
+    assert told.splitlines() == [
+        "- “I live in Leeds.” [#1]",
+        "- “Peanuts.” (to “Any allergies?”) [#1]",
+        "- “I moved to York in 2020.” [#1]",
+    ]
 
 
 def test_a_fork_keeps_the_lapsed_constraints_that_it_replays(registry, home, archived, monkeypatch):

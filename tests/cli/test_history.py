@@ -1,3 +1,4 @@
+import json
 import shlex
 
 from tests.fake_llm import FakeLlm, refusal
@@ -27,3 +28,12 @@ def test_from_standard_input_to_a_handoff(atoms, home):
     assert done.stdout.startswith("<atoms-handoff>\n") and len(done.stdout) <= 900
     assert RULE.rstrip(".") in done.stdout
     atoms("verify")
+
+
+def test_appended_rules_reach_the_wake_up_and_small_talk_does_not(atoms):
+    said = ["嘿嘿", "I never eat breakfast", "以后别叫我主人", "from now on don't call me sir"]
+    lines = "\n".join(json.dumps({"role": "user", "content": text}) for text in said)
+    assert atoms.json("history", "append", "--session", "42", stdin=lines)["appended"] == 4
+    woken = atoms("wake-up").stdout
+    assert [text[1:] in woken for text in said] == [False, False, True, True]
+    assert "breakfast" in atoms("history", "read", "42").stdout

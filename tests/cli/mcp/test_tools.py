@@ -146,3 +146,10 @@ def test_extracting(agent, registry, shop, tmp_path):
     [atom] = agent("atoms_extract", paths=[str(chat)])["atoms"]
     assert not get_atom(registry, atom["id"]).confirmed
     assert agent("atoms_extract", paths=[str(chat)])["atoms"] == []
+
+
+def test_appended_turns_are_for_this_project_unless_told_otherwise(agent):
+    said = {"session": "mei", "messages": [{"role": "user", "content": "Never call me sir."}]}
+    assert agent("history_append", **said)["atoms"][0]["project"] == "ada/shop"
+    assert agent("history_append", **said, project="*")["atoms"][0]["project"] == "*"
+    assert len(agent.rows("history_search", query="sir", session="mei")) == 2
