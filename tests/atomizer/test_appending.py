@@ -135,7 +135,7 @@ def test_bad_input_writes_nothing(registry, session, bad, cause):
     assert registry.folder.head() is None
 
 
-@given(st.lists(st.builds(user, st.text()), min_size=1, max_size=3))
+@given(st.lists(st.builds(user, st.text('a好"\\\n\u2028]}')), min_size=1, max_size=3))
 def test_every_layout_gives_the_same_messages(messages):
     lines = "\n".join(json.dumps(each, ensure_ascii=False) for each in messages)
     for text in (lines, json.dumps(messages, indent=1), json.dumps({"messages": messages})):
