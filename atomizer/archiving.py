@@ -69,7 +69,7 @@ def archive_inputs(registry: Registry, inputs: Inputs, project: str | None = Non
     if done.notes and not (done.conversations or inputs.tally.unchanged or inputs.tally.failures):
         raise BadInput("found only notes, and no transcript; `atoms extract` is what reads notes")
     if done.unplaced:
-        inputs.warn(UNKNOWN_PROJECT)
+        registry.folder.notify(UNKNOWN_PROJECT)
     inputs.checkpoint()
     return done
 

@@ -136,7 +136,7 @@ class Backlog:
             total.extend(replace(withdrawn, turns=0, known=0))
         total.known += self.known
         if any(atom.project is None for atom in total.atoms):
-            self.inputs.warn(UNKNOWN_PROJECT)
+            self._registry.folder.notify(UNKNOWN_PROJECT)
         return total
 
     def _read(self, engine: Engine) -> Iterator[tuple[Batch, Iterable[Reading]]]:
