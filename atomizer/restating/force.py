@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from atomizer.readers.labels import CROSS, TICK, forbids_with, is_only_a_label, label_of
 from atomizer.restating.clauses import Clause, clauses_of
-from atomizer.restating.markup import plain
 from registry.records.turn import Force, Label, Span, Turn
 from registry.text.chinese import has_han
+from registry.text.markup import plain
 from registry.text.negation import DO_NOT, FORBIDS_ZH, is_ban
 from registry.text.patterns import pattern
 from registry.text.word_lists import opens_with_verb

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from atomizer.restating import english
 from atomizer.restating.force import is_order, ruling_on
-from atomizer.restating.markup import MARKERS, plain
-from atomizer.restating.options import options_of
 from registry.records.turn import Force, Span, Turn
 from registry.records.vocabulary import AtomClass
 from registry.text.chinese import has_han
+from registry.text.markup import MARKERS, plain
 from registry.text.negation import DO_NOT, FORBIDS_ZH, is_ban, leads_to_ban
+from registry.text.options import options_of
 from registry.text.patterns import pattern
 from registry.text.sentences import SENTENCE_END
 from registry.text.word_lists import opens_with_verb

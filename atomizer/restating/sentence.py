@@ -7,12 +7,12 @@ from atomizer.readers.labels import ASKS
 from atomizer.restating import chinese, english
 from atomizer.restating.force import ruling_on
 from atomizer.restating.lead_ins import joined, lead_of, row_subject
-from atomizer.restating.markup import SHIELD, Shielded, plain
 from atomizer.restating.sharing import shared_opening
 from registry.records.plan import Draft
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import AtomClass
 from registry.text.chinese import HAN, has_han
+from registry.text.markup import SHIELD, Shielded, plain
 from registry.text.negation import is_ban, negations
 from registry.text.word_lists import opens_with_verb
 

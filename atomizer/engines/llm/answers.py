@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from atomizer.engines.llm.pieces import Piece
-from atomizer.restating import held_to_its_label, options_of, restate, tags_of
+from atomizer.restating import held_to_its_label, restate, tags_of
 from atomizer.restating.force import ruling_on
 from atomizer.turns.quotes import QuoteFinder
 from registry.masking.redaction import without_secrets
@@ -13,6 +13,7 @@ from registry.records.plan import Draft
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import AtomClass, Scope, scope_for
 from registry.text.negation import negations
+from registry.text.options import options_of
 from registry.text.showing import flat
 
 Claim = dict[str, Any]  # an atom as the model gave it, which fits CLAIM

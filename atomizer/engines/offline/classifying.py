@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from atomizer.restating import options_of
 from registry.records.vocabulary import AtomClass, Scope
 from registry.text.lasting import MADE_TO_LAST, says_it_lasts
+from registry.text.options import options_of
 from registry.text.patterns import pattern
 
 

@@ -13,7 +13,7 @@ from atomizer.engines.offline.network import Network, shipped_network
 from atomizer.engines.offline.outlined import Finding, as_outlined
 from atomizer.engines.offline.scoping import scoped
 from atomizer.engines.offline.tokens import MARK, passages, tokenize
-from atomizer.restating import context_class, options_of, restate, tags_of
+from atomizer.restating import context_class, restate, tags_of
 from atomizer.restating.clauses import chinese_lines
 from atomizer.restating.filler import drop_reason
 from atomizer.restating.leftovers import leftovers
@@ -21,6 +21,7 @@ from registry.records.plan import Draft, Reading
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import OFFLINE, AtomClass, Scope, scope_for
 from registry.text.list_markers import CHECKBOX
+from registry.text.options import options_of
 from registry.text.patterns import in_both_scripts
 
 CHARACTERS_AT_ONCE = 200_000

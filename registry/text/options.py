@@ -2,8 +2,8 @@
 
 import re
 
-from atomizer.restating.markup import SHIELD, Shielded, plain
 from registry.text.list_markers import TYPED_MARKER
+from registry.text.markup import SHIELD, Shielded, plain
 from registry.text.patterns import pattern
 from registry.text.word_lists import opens_with_verb
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from atomizer.restating import options_of
+from registry.text.options import options_of
 
 
 @pytest.mark.parametrize(
