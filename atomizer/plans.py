@@ -22,10 +22,10 @@ from registry.records import schema
 from registry.records.keys import digest, spoken_key
 from registry.records.plan import Draft, Plan, Reading
 from registry.records.turn import Drop, Place, Turn
-from registry.records.vocabulary import AtomClass, Scope, State, scope_for
+from registry.records.vocabulary import QUOTING_DECISIONS, AtomClass, Scope, State, scope_for
 
 UNNAMED = "reported"  # the one source of reported turns that name no conversation
-_RESERVED_ENGINES = ("add", "supersede", "elevate", "import")
+_RESERVED_ENGINES = ("add", "supersede", "elevate", "import", *QUOTING_DECISIONS)
 
 
 def load_plan(registry: Registry, data: Any) -> Plan:

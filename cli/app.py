@@ -17,7 +17,10 @@ COMMANDS = {
     "search": ("Read", ("search", "index")),
     "govern": (
         "Govern",
-        ("resolve", "reopen", "confirm", "supersede", "retract", "link", "tag", "undo"),
+        (
+            *("resolve", "reopen", "confirm", "supersede", "split", "rescue"),
+            *("retract", "link", "tag", "undo"),
+        ),
     ),
     "recurrence": ("Govern", ("candidates", "conflicts", "judge")),
     "elevate": ("Govern", ("elevate", "surface")),

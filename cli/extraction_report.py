@@ -49,7 +49,9 @@ def _listing(outcome: Outcome) -> Iterator[str]:
                 yield f"{where} {atom_line(item)}"
             else:
                 text = cut_short(one_line(item.text), _SHOWN_OF_A_DROP)
-                yield f"{where} " + styled(f"dropped     {one_line(item.reason):<13} {text}", "dim")
+                yield f"{where} " + styled(
+                    f"dropped     {one_line(item.reason):<13} {text}  {item.id}", "dim"
+                )
         yield ""
 
 
@@ -76,6 +78,7 @@ def _totals(outcome: Outcome, tally: Tally | None) -> Iterator[str]:
     if outcome.dropped:
         reasons = Counter(fragment.reason for fragment in outcome.dropped)
         yield f"  dropped:  {_breakdown(dict(reasons.most_common(10)))}"
+        yield "            (`atoms rescue` makes an atom of one)"
     if superseding := sum(atom.supersedes is not None for atom in outcome.atoms):
         yield f"Superseded {counted(superseding, 'atom')} that now read differently."
     if outcome.retracted:

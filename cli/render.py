@@ -1,6 +1,6 @@
 """Atoms as lines for a person to read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cli.terminal import counted, styled
@@ -28,6 +28,7 @@ def atom_line(atom: Atom) -> str:
         for mark, applies in (
             (atom.state, atom.state != State.CLEANED),
             (atom.status, not atom.is_open),
+            *((mark, True) for mark in succession(atom.replaces, atom.replaced_by)),
             (atom.scope, atom.scope != scope_for(atom.kind, Scope.TASK)),
         )
         if applies
@@ -36,6 +37,11 @@ def atom_line(atom: Atom) -> str:
     suffix = styled(f"  ({', '.join(marks)})", "dim") if marks else ""
     text = one_line(atom.answered(atom.told))
     return f"{styled(atom.id or 'ATM-······', 'bold')}  {kind} {text}{suffix}"
+
+
+def succession(replaces: Sequence[int], replaced_by: Sequence[int]) -> list[str]:
+    ends = {"replaces": replaces, "replaced by": replaced_by}
+    return [f"{how} {' '.join(map(atom_id, numbers))}" for how, numbers in ends.items() if numbers]
 
 
 def project_name(project: str | None) -> str:
@@ -60,6 +66,8 @@ def atom_card(atom: Atom) -> Iterator[str]:
         "tags": ", ".join(atom.tags),
         "links": ", ".join(map(atom_id, atom.links)),
         "supersedes": atom.supersedes and atom_id(atom.supersedes),
+        "replaces": ", ".join(map(atom_id, atom.replaces)),
+        "replaced by": ", ".join(map(atom_id, atom.replaced_by)),
         "evidence": ", ".join(map(atom_id, atom.evidence)),
         "origin": atom.origin,
         "confidence": atom.confidence and f"{atom.confidence:.2f}",
@@ -67,7 +75,7 @@ def atom_card(atom: Atom) -> Iterator[str]:
     }
     for name, value in facts.items():
         if value:
-            yield f"{styled(f'{name:<11}', 'dim')}{one_line(str(value))}"
+            yield f"{styled(f'{name:<12}', 'dim')}{one_line(str(value))}"
 
 
 def automated_line(sessions: int) -> str:

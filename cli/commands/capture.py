@@ -154,9 +154,20 @@ def add(
     ] = None,
     project: options.Project = None,
     tag: Annotated[list[str] | None, Option(help="A tag; may be repeated.")] = None,
+    replaces: Annotated[
+        list[str] | None,
+        Option(metavar="ID", help="An atom that you changed your mind about; may be repeated."),
+    ] = None,
 ) -> None:
     """Add one confirmed atom: for this repository, or outside any, for everywhere."""
-    atom = add_atom(call.registry, text, kind, scope=scope, project=project, tags=tag or ())
+    if replaces:
+        from registry.governance.replacing import replace_by_typed
+
+        [atom] = replace_by_typed(
+            call.registry, replaces, text, kind, scope=scope, project=project, tags=tag or ()
+        ).atoms
+    else:
+        atom = add_atom(call.registry, text, kind, scope=scope, project=project, tags=tag or ())
     call.answer(atom.to_json, [atom_line(atom)])
 
 

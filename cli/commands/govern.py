@@ -8,7 +8,7 @@ from typer import Argument, Option
 from cli import options
 from cli.call import Call, command
 from cli.render import atom_line
-from registry.governance import lifecycle, superseding
+from registry.governance import lifecycle, replacing, superseding
 from registry.governance.undo import undo as undo_decision
 from registry.records.vocabulary import AtomClass, Scope
 
@@ -44,7 +44,12 @@ def confirm(call: Call, names: options.Ids) -> None:
 def supersede(
     call: Call,
     name: options.Id,
-    text: Annotated[str | None, Option(help="The new wording.")] = None,
+    text: Annotated[
+        str | None,
+        Option(
+            help="A better wording of what was said. If you changed your mind, use add --replaces."
+        ),
+    ] = None,
     kind: Annotated[
         AtomClass | None, Option("--class", case_sensitive=False, help="The new class.")
     ] = None,
@@ -60,18 +65,64 @@ def supersede(
     call.answer(atom.to_json, [atom_line(atom)])
 
 
+@command(app, 'atoms split 42 "never push to main" "always run the tests"')
+def split(
+    call: Call,
+    name: options.Id,
+    quotes: Annotated[
+        list[str], Argument(metavar="QUOTE...", help="Two or more parts of what was said.")
+    ],
+) -> None:
+    """Cut an atom into one for each quote. They keep its source, and it is retracted."""
+    from atomizer import correcting
+
+    if len(quotes) < 2:
+        raise typer.BadParameter("give two or more quotes, one for each piece")
+    call.answer_with_atoms(correcting.split(call.registry, name, quotes).atoms)
+
+
+@command(app, 'atoms rescue D-3f9c2a1b "keep the errors short"')
+def rescue(
+    call: Call,
+    fragment: Annotated[
+        str,
+        Argument(
+            metavar="FRAGMENT", help="Its ID from extract or report, or a quote that only it holds."
+        ),
+    ],
+    quote: Annotated[
+        str | None, Argument(metavar="[QUOTE]", help="After an ID: only these words of it.")
+    ] = None,
+    kind: Annotated[
+        AtomClass | None, Option("--class", case_sensitive=False, help="Else it is guessed.")
+    ] = None,
+) -> None:
+    """Make an atom of words that an extraction dropped, keeping their source."""
+    from atomizer import correcting
+
+    [atom] = correcting.rescue(call.registry, fragment, quote, kind).atoms
+    call.answer(atom.to_json, [atom_line(atom)])
+
+
 @command(app, 'atoms retract 42 --note "that was a quotation"')
 def retract(
     call: Call,
     names: Annotated[list[str] | None, Argument(metavar="ID...", help="The atoms.")] = None,
     run: Annotated[str | None, Option(help="Every atom of this run.")] = None,
     note: Annotated[str | None, Option(help="Why.")] = None,
+    replaced_by: Annotated[
+        str | None, Option(metavar="ID", help="The later statement that holds instead.")
+    ] = None,
 ) -> None:
     """Withdraw atoms that are wrong or no longer hold. They stay in git."""
     if not (names or run):
         raise typer.BadParameter("name some atoms, or a --run")
     of_run = lifecycle.atoms_of_run(call.registry, run) if run else []
-    call.answer_with_atoms(lifecycle.retract(call.registry, [*(names or ()), *of_run], note).atoms)
+    old: list[str | int] = [*(names or ()), *of_run]
+    if replaced_by is None:
+        call.answer_with_atoms(lifecycle.retract(call.registry, old, note).atoms)
+    else:
+        call.answer_with_atoms(replacing.replace_by(call.registry, old, replaced_by, note).atoms)
 
 
 @command(app, "atoms link 42 57")
@@ -97,5 +148,5 @@ def undo(
         str, Argument(metavar="[COMMIT]", help="From atoms log; by default the latest.")
     ] = "HEAD",
 ) -> None:
-    """Take back a decision: a confirmation, correction, retraction, verdict, elevation or guard."""
+    """Take back a decision: any command that governs atoms, or an add that replaced one."""
     call.answer_with_atoms(undo_decision(call.registry, commit).atoms)

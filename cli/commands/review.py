@@ -24,6 +24,9 @@ def review(
     surface: Annotated[
         Path | None, Option(metavar="FILE", help="Keep the elevated rules in this file.")
     ] = None,
+    questions: Annotated[
+        bool, Option("--open", help="Answer this project's open questions and forks instead.")
+    ] = False,
 ) -> None:
     """Go through the most valuable decisions, one key each. Without a terminal, list them."""
     from cli.guarding import replayed
@@ -31,14 +34,18 @@ def review(
     from registry.governance.agenda import agenda
     from registry.surfaces.writing import sync_surface
 
+    if questions:
+        if surface:
+            raise typer.BadParameter("--open elevates nothing, so it takes no --surface")
+        _review_open(call, project, limit)
+        return
     if surface:
         sync_surface(call.registry, surface, check=True)  # damaged markers, before any decision
     cards = agenda(call.registry, project=project, limit=limit)
     replays = replayed(call.registry, (card.guard for card in cards if card.guard))
     hint = [] if call.as_json else what_learn_would_add(call.registry, project)
-    on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    if call.as_json or not on_terminal:
-        lines = [*agenda_lines(cards, replays), *hint]
+    if not _is_interactive(call):
+        lines = [*(agenda_lines(cards, replays) if cards else ["Nothing waits for review."]), *hint]
         call.answer(lambda: [card_json(card, replays) for card in cards], lines)
         return
     from cli.review.run import run_review
@@ -46,6 +53,28 @@ def review(
     call.progress.close()
     for line in (*run_review(call.registry, cards, project, surface, hint, replays), *hint):
         print(line)
+
+
+def _review_open(call: Call, project: str | None, limit: int) -> None:
+    from cli.review.printing import agenda_lines, card_json, left_undecided
+    from registry.governance.undecided import undecided
+
+    found = undecided(call.registry, project)
+    cards = found.cards[:limit]
+    if not (cards and _is_interactive(call)):
+        lines = [*agenda_lines(cards, {}), *left_undecided(found, shown=limit)]
+        call.answer(lambda: [card_json(card, {}) for card in cards], lines)
+        return
+    from cli.review.run import hold_review
+
+    call.progress.close()
+    print(hold_review(call.registry, cards, project, None, [], {}))
+    print(*left_undecided(undecided(call.registry, project), shown=0), sep="\n")
+
+
+def _is_interactive(call: Call) -> bool:
+    on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return on_terminal and not call.as_json
 
 
 @command(app, "atoms report --project .")

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from cli import options
 from cli.call import Call, command
+from cli.render import succession
 from cli.terminal import complain, counted, styled
 from registry.records.atom import with_paths
 from registry.records.vocabulary import Status
@@ -115,7 +116,8 @@ def _told(update: VectorUpdate) -> str:
 
 def _hit_lines(hit: Hit, card: str | None) -> Iterator[str]:
     closed = hit.status if hit.status != Status.OPEN else None
-    facts = one_line(", ".join(filter(None, (hit.day, closed, hit.file))))
+    heirs = succession(hit.replaces, hit.replaced_by)
+    facts = one_line(", ".join(filter(None, (hit.day, closed, *heirs, hit.file))))
     yield f"{styled(one_line(hit.ref), 'bold')}  {styled(facts, 'dim') if facts else ''}".rstrip()
     shown, end = visible(with_paths("", hit.paths)), 0
     for span in hit.matches:

@@ -61,4 +61,5 @@ def text_page(text: str, offset: int) -> Json:
 def brief(atom: Atom) -> Json:
     fields = atom.to_json()
     names = ("id", "class", "state", "text", "status", "scope", "project", "by", "confirmed")
-    return {name: fields[name] for name in (*names, "paths", "note", "decided") if name in fields}
+    where_they_apply = ("paths", "note", "decided", "replaces", "replaced_by")
+    return {name: fields[name] for name in (*names, *where_they_apply) if name in fields}

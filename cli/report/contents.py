@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from cli.render import project_name
+from cli.render import project_name, succession
 from cli.rules.wording import SECTIONS, commands, facts, guard_notes, objections, since_adoption
 from cli.setup.agents import found_agents
 from registry.audit.readings import ReadTurn, read_turns
@@ -13,7 +13,7 @@ from registry.handle import Registry
 from registry.index.atoms import Filter, numbers_matching
 from registry.queries import live_numbers
 from registry.records.atom import Atom
-from registry.records.run import KEPT_OF_A_DROP, Fragment
+from registry.records.run import Fragment
 from registry.records.vocabulary import AtomClass, State, Status
 from registry.rulebook.page import Rule, rules_of
 from registry.text.showing import visible
@@ -50,11 +50,11 @@ class Contents:
 
     def _part(self, part: Atom | Fragment) -> list[Any]:
         if isinstance(part, Fragment):
-            cut = "…" if part.span.end - part.span.start > KEPT_OF_A_DROP else ""
-            return [visible(part.reason), visible(part.text) + cut]
+            return [visible(part.reason), visible(part.text) + "…" * (not part.is_whole), part.id]
         status = "LAPSED" if part.number in self.lapsed else part.status
         marks = ["RAW"] if part.state == State.RAW else []
         marks += ["confirmed"] if part.confirmed else []
+        marks += succession(part.replaces, part.replaced_by)
         raw = "" if _bare(part.raw) == _bare(part.text) else part.raw
         words = map(visible, (part.told, raw, part.note or ""))
         return [part.id, part.kind, status, part.scope, _project(part), marks, *words]

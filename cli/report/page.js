@@ -22,8 +22,8 @@ const turns = data.turns.map(([place, day, project, parts]) => ({
   day,
   project,
   parts: parts.map((row) =>
-    row.length === 2
-      ? { kind: DROPPED, reason: row[0], text: row[1], project, place }
+    row.length === 3
+      ? { kind: DROPPED, reason: row[0], text: row[1], id: row[2], project, place }
       : atomOf(row, place),
   ),
 }));
@@ -103,7 +103,7 @@ function partNode(part, turn) {
   const node = element("li", `part ${part.kind}`, element("span", "kind", part.kind));
   node.classList.toggle("context", !part.matches);
   if (part.kind === DROPPED) {
-    node.append(said("text", part.text), facts(part.reason));
+    node.append(said("text", part.text), facts(part.reason, part.id));
     return node;
   }
   node.classList.toggle("withdrawn", /^(SUPERSEDED|RETRACTED)/.test(part.status));

@@ -9,11 +9,14 @@ from cli.review.steps import Step
 from registry.governance.agenda import Card, Topic
 from registry.governance.guarding import guardable
 from registry.records.atom import Atom
+from registry.records.run import Fragment
 from registry.records.vocabulary import EVERYWHERE, Actor, AtomClass, Scope, State
 from registry.recurrence.verdicts import Verdict
 from registry.text.negation import negations
 
 ELEVATED, KEPT, GUARDED = "elevated", "kept", "guarded"
+SPLIT, RESCUED = "split", "rescued"
+_MOST_OPTIONS = 9  # a digit each
 
 
 class Question(StrEnum):
@@ -21,6 +24,9 @@ class Question(StrEnum):
 
     WORDING = "TEXT"
     CLASS = "CLASS"
+    ANSWER = "ANSWER"
+    CUTS = "QUOTE | QUOTE"
+    QUOTE = "QUOTE"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,8 @@ class Action:
     asks: Question | None = None
     amends: bool = False  # the card stays, so that one atom can be put right in several ways
     drops: Atom | None = None  # from the card
+    draft: str | None = None  # what the editor opens with, if not the card's wording
+    prompt: str = "commit this wording"  # what Enter does there
 
     def commands(self) -> list[str]:
         return [step.command for step in self.steps(self.asks or "")]
@@ -44,6 +52,8 @@ def actions_for(card: Card, project_if_unknown: str | None = None) -> list[Actio
 
 def _deciding(card: Card, project_if_unknown: str | None) -> list[Action]:
     match card.topic:
+        case Topic.OPEN:
+            return list(_answering(card.side[0]))
         case Topic.CONFLICT:
             one, other = card.side[0], card.other_side[0]
             return list(_on_conflict(card) if other.is_open else _on_rivals(one, other))
@@ -80,6 +90,41 @@ def dropping(card: Card, focus: int) -> Action | None:
     return Action("x", "drop this quote", "dropped", lambda _: [step], amends=True, drops=quote)
 
 
+def recutting(card: Card, focus: int, dropped: Sequence[Fragment]) -> Iterator[Action]:
+    """Mends how the marked quote's turn was cut, given what was dropped from it."""
+    quote = card.atoms[focus]
+    if not card.other_side and quote.state != State.ELEVATED:
+        mark = "|"
+        while mark in quote.raw:
+            mark += "|"
+
+        def split(marked: str) -> list[Step]:
+            parts = (part.strip(" ,，、") for part in marked.replace("｜", "|").split(mark))
+            return [steps.split(quote, [part for part in parts if part])]
+
+        prompt = f"split where you typed {mark}"
+        yield Action(
+            "/", "split", SPLIT, split, Question.CUTS, drops=quote, draft=quote.raw, prompt=prompt
+        )
+    if dropped:
+        longest = max(dropped, key=lambda fragment: len(fragment.text))
+
+        def rescue(words: str) -> list[Step]:
+            holders = (fragment for fragment in (longest, *dropped) if words in fragment.text)
+            return [steps.rescue(next(holders, longest), words)]
+
+        prompt = "make an atom of these words"
+        yield Action(
+            "f",
+            "rescue dropped",
+            RESCUED,
+            rescue,
+            Question.QUOTE,
+            draft=longest.text,
+            prompt=prompt,
+        )
+
+
 def needs_thought(card: Card) -> bool:
     """Whether accepting all must leave it."""
     return card.topic in (Topic.CONFLICT, Topic.RAW) or card.in_files.contradicts is not None
@@ -87,6 +132,17 @@ def needs_thought(card: Card) -> bool:
 
 def _fixed(key: str, label: str, outcome: str, *taken: Step, amends: bool = False) -> Action:
     return Action(key, label, outcome, lambda _: list(taken), amends=amends)
+
+
+def _answering(atom: Atom) -> Iterator[Action]:
+    def answer(words: str) -> list[Step]:
+        return [steps.resolve(atom, note=words or None)]
+
+    for position in range(1, min(len(atom.options), _MOST_OPTIONS) + 1):
+        yield _fixed(str(position), "choose", "chosen", steps.resolve(atom, option=position))
+    yield Action("a", "answer", "answered", answer, Question.ANSWER, draft="", prompt="answer so")
+    yield _fixed("k", "keep open", "kept open", steps.confirm([atom]))
+    yield _fixed("r", "reject", "rejected", steps.retract([atom]))
 
 
 def _guarding(card: Card) -> Iterator[Action]:
@@ -150,12 +206,19 @@ def _parting(atoms: Sequence[Atom]) -> Action:
 def _on_conflict(card: Card) -> Iterator[Action]:
     first, second = card.side, card.other_side
     for key, kept, dropped in (("1", first, second), ("2", second, first)):
-        taken = steps.confirm(kept[:1]), steps.retract(dropped)
+        taken = [steps.confirm(kept[:1]), steps.retract(dropped)]
+        if _last_said(kept) > _last_said(dropped):  # a changed mind, and no slip
+            taken = [steps.replace(dropped, kept[0])]
         yield _fixed(key, f"keep only {key}", "settled", *taken)
     both = first[0], second[0]
-    taken = steps.confirm(both), steps.judge(both, Verdict.COMPATIBLE)
+    taken = [steps.confirm(both), steps.judge(both, Verdict.COMPATIBLE)]
     yield _fixed("b", "keep both", "settled", *taken)
     yield _fixed("r", "reject both", "rejected", steps.retract(card.atoms))
+
+
+def _last_said(atoms: Sequence[Atom]) -> tuple[str, int]:
+    said = [atom for atom in atoms if atom.state != State.ELEVATED] or atoms
+    return max((atom.captured, atom.minted) for atom in said)
 
 
 def _on_rivals(winner: Atom, loser: Atom) -> Iterator[Action]:

@@ -9,6 +9,7 @@ from cli.review.context import Context
 from cli.review.lines import Line, Piece, ending, width_of, with_ellipsis, wrapped
 from registry.governance.agenda import Card, Topic
 from registry.records.atom import Atom, paths_of_rule, with_paths
+from registry.records.run import Fragment
 from registry.records.vocabulary import AtomClass, State
 from registry.text.showing import one_line, visible
 
@@ -17,8 +18,12 @@ _BAR = 20
 _LEAST_FOR_A_TURN = 5  # lines
 _SHOWN_OF_A_TEXT = 2000  # characters: more than a screen holds
 
+_ACCEPT_ALL = (
+    "A",
+    "accept all",
+    "the first key, here and on each later card that nothing contradicts",
+)
 ALWAYS = (
-    ("A", "accept all", "the first key, here and on each later card that nothing contradicts"),
     ("s", "skip", "it comes back in the next review"),
     ("u", "undo", "atoms undo COMMIT"),
     ("↑↓", "other quotes", "atoms show ID"),
@@ -42,6 +47,7 @@ def card_lines(
     width: int,
     height: int,
     proposal: Sequence[str] = (),
+    dropped: Sequence[Fragment] = (),
 ) -> list[Line]:
     """The wording, then the quotes around the one in focus, then that one's turn."""
     if card.other_side:
@@ -51,6 +57,8 @@ def card_lines(
         ]
     else:
         lines = _claim("", card.text, card.side, width, 4)
+    for position, option in enumerate(card.side[0].options if card.topic == Topic.OPEN else (), 1):
+        lines += _hanging([(KEY, f"{position}  ")], [("", _flat(option))], width, 1)
     for remark, line in card.in_files.remarks():
         said = [(KEY, f"{remark} "), (QUIET, one_line(f"{line}: {line.text}"))]
         lines += wrapped(said, width, 2)
@@ -59,7 +67,10 @@ def card_lines(
         for told in proposal[1:]:
             lines += _hanging([("", "  ")], [(QUIET, told)], width, 1)
     lines.append([])
-    lines += _quotes(card, focus, width, height - len(lines) - _LEAST_FOR_A_TURN - 1)
+    left_out = [(QUIET, " ".join(f"“{_flat(fragment.text)}”" for fragment in dropped))]
+    below = _hanging([(QUIET, "  dropped: ")], left_out, width, 1) if dropped else []
+    room = height - len(lines) - len(below) - _LEAST_FOR_A_TURN - 1
+    lines += _quotes(card, focus, width, room) + below
     lines.append([])
     return lines + _turn(context, width, height - len(lines))
 
@@ -74,10 +85,10 @@ def key_lines(keys: Iterable[tuple[str, str]], width: int) -> list[Line]:
     return lines
 
 
-def help_lines(actions: Sequence[Action], width: int) -> list[Line]:
+def help_lines(actions: Sequence[Action], width: int, accepting: bool = True) -> list[Line]:
     rows = [(each.key, each.label, " && ".join(each.commands())) for each in actions]
     lines: list[Line] = []
-    for key, label, command in (*rows, *ALWAYS):
+    for key, label, command in (*rows, *[_ACCEPT_ALL] * accepting, *ALWAYS):
         margin = [(KEY, f"{key:<3}"), ("", f"{label:<18}")]
         lines += _hanging(margin, [(QUIET, one_line(command))], width, 2)
     return lines

@@ -8,7 +8,8 @@ from atomizer.learning.waiting import chats_to_hear
 from cli.guarding import PROPOSED, Replays, proposal_lines
 from cli.review.actions import actions_for
 from cli.terminal import counted, styled
-from registry.governance.agenda import Card
+from registry.governance.agenda import Card, Topic
+from registry.governance.undecided import Undecided
 from registry.handle import Registry
 from registry.projects.current import named_project
 from registry.records.atom import paths_of_rule, with_paths
@@ -28,8 +29,6 @@ def card_json(card: Card, replays: Replays) -> dict[str, Any]:
 
 
 def agenda_lines(cards: Sequence[Card], replays: Replays) -> Iterator[str]:
-    if not cards:
-        yield "Nothing waits for review."
     for position, card in enumerate(cards, 1):
         yield styled(f"{position}. {card.why}", "bold")
         claims = [("", card.text, card.side)]
@@ -41,6 +40,8 @@ def agenda_lines(cards: Sequence[Card], replays: Replays) -> Iterator[str]:
                 yield "     " + one_line(f"“{atom.raw}” {atom.captured}, {atom.place}")
             if len(atoms) > _QUOTES_SHOWN:
                 yield f"     and {len(atoms) - _QUOTES_SHOWN:,} more"
+        if card.topic == Topic.OPEN:
+            yield from (f"   ({n}) {one_line(o)}" for n, o in enumerate(card.side[0].options, 1))
         for remark, line in card.in_files.remarks():
             yield "   " + one_line(f"{remark} {line}: {clipped(line.text, _SHOWN_OF_A_LINE)}")
         if card.guard:
@@ -60,6 +61,21 @@ def what_learn_would_add(registry: Registry, project: str | None) -> list[str]:
         f"No model has read {counted(chats, 'conversation')} yet: "
         "`atoms learn` finds the rules that recur there in other words."
     ]
+
+
+def left_undecided(found: Undecided, shown: int) -> Iterator[str]:
+    """What a review of open questions does not show."""
+    if more := len(found.cards[shown:]):
+        yield f"Still open: {more:,} more, for `atoms review --open`."
+    elif not found.cards:
+        yield "No question or fork is open here."
+    if found.elsewhere:
+        yield f"Other projects have {found.elsewhere:,}: name one with --project."
+    if found.lapsed:
+        yield (
+            f"{found.lapsed:,} from chats have lapsed: `atoms list --status open --class question` "
+            "(or branch-vector) shows them, and `atoms confirm` brings one back."
+        )
 
 
 def tally(outcomes: Counter[str]) -> str:

@@ -29,18 +29,7 @@ def run_review(
 ) -> Iterator[str]:
     """Hold the review, and then give the lines that stay on the terminal."""
     if cards:
-        notices: list[str] = []  # printed, they would tear the screen
-        expected = surface and f"updated {surface.absolute()}"
-
-        def notify(message: str) -> None:
-            if message != expected:
-                notices.append(f"({message})")
-
-        with connect(registry.path, notify=notify) as quiet:
-            review = ReviewState(quiet, cards, project, surface)
-            Screen(review, notices, replays).run(opening=" ".join(hint))
-        yield f"Reviewed {review.position} of {len(cards)}. {tally(review.outcomes())}"
-
+        yield hold_review(registry, cards, project, surface, hint, replays)
     if surface:
         yield from map(one_line, _on_surface(registry, surface))
     elif elevated_rules(registry.index) and not known_surfaces(registry):
@@ -49,6 +38,27 @@ def run_review(
         yield f"Next: `atoms review` has {counted(len(waiting), 'more decision')}."
     else:
         yield "Nothing waits for review. `atoms wake-up` shows what a new conversation is told."
+
+
+def hold_review(
+    registry: Registry,
+    cards: list[Card],
+    project: str | None,
+    surface: Path | None,
+    hint: list[str],
+    replays: Replays,
+) -> str:
+    notices: list[str] = []  # printed, they would tear the screen
+    expected = surface and f"updated {surface.absolute()}"
+
+    def notify(message: str) -> None:
+        if message != expected:
+            notices.append(f"({message})")
+
+    with connect(registry.path, notify=notify) as quiet:
+        review = ReviewState(quiet, cards, project, surface)
+        Screen(review, notices, replays).run(opening=" ".join(hint))
+    return f"Reviewed {review.position} of {len(review.cards)}. {tally(review.outcomes())}"
 
 
 def _on_surface(registry: Registry, file: Path) -> Iterator[str]:

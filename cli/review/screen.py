@@ -23,6 +23,7 @@ from cli.review.lines import Line, wrapped
 from cli.review.printing import tally
 from cli.review.state import ReviewState
 from registry.errors import AtomsError
+from registry.governance.agenda import Topic
 from registry.records.vocabulary import AtomClass
 from registry.text.showing import one_line
 
@@ -51,7 +52,9 @@ class Screen:
         self._focus = 0
         self._helping = False
         self._pending: Action | None = None  # waiting for the answer to its question
-        self._editing = Condition(lambda: self._is_asking(Question.WORDING))
+        self._editing = Condition(
+            lambda: bool(self._pending) and not self._is_asking(Question.CLASS)
+        )
         self._editor = TextArea(height=_EDITOR_LINES, prompt=[(drawing.KEY, " › ")])
         self._body = Window(
             FormattedTextControl(self._draw_body, focusable=True, show_cursor=False)
@@ -103,7 +106,7 @@ class Screen:
             self._attempt(review.undo)
         elif key == "s" and review.card:
             self._attempt(review.skip)
-        elif key == "A" and review.card:
+        elif key == "A" and self._can_accept_all():
             self._attempt(review.accept_all)
         elif action and action.asks:
             self._ask(action)
@@ -114,8 +117,8 @@ class Screen:
 
     def _ask(self, action: Action) -> None:
         self._pending, self._status = action, ("", "")
-        if action.asks == Question.WORDING and self._review.card:
-            self._editor.document = Document(self._review.card.text)
+        if self._editing() and (card := self._review.card):
+            self._editor.document = Document(card.text if action.draft is None else action.draft)
             self._app.layout.focus(self._editor)
 
     def _answer(self, answer: str) -> None:
@@ -148,6 +151,9 @@ class Screen:
     def _is_asking(self, question: Question) -> bool:
         return self._pending is not None and self._pending.asks == question
 
+    def _can_accept_all(self) -> bool:
+        return self._review.card is not None and self._review.card.topic != Topic.OPEN
+
     def _width(self) -> int:
         return max(20, min(self._app.output.get_size().columns, _WIDEST) - 2)
 
@@ -155,12 +161,13 @@ class Screen:
         review, card, width = self._review, self._review.card, self._width()
         taken = 2 + len(self._footer()) + (_EDITOR_LINES if self._editing() else 0)
         if self._helping:
-            body = drawing.help_lines(review.actions(self._focus), width)
+            body = drawing.help_lines(review.actions(self._focus), width, self._can_accept_all())
         elif card:
             context = self._contexts.of(card.atoms[self._focus])
             height = self._app.output.get_size().rows - taken
             proposal = proposal_lines(card.guard, self._replays) if card.guard else []
-            body = drawing.card_lines(card, self._focus, context, width, height, proposal)
+            dropped = review.dropped(card.atoms[self._focus])
+            body = drawing.card_lines(card, self._focus, context, width, height, proposal, dropped)
         else:
             body = wrapped([("", tally(review.outcomes()))], width)
         title = card.why if card else "That was the last card"
@@ -172,19 +179,14 @@ class Screen:
 
     def _footer(self) -> list[Line]:
         keys: list[tuple[str, str]]
-        if self._is_asking(Question.WORDING):
-            keys = [("Enter", "commit this wording"), ("Ctrl-U", "clear"), ("Esc", "cancel")]
+        if self._pending and self._editing():
+            keys = [("Enter", self._pending.prompt), ("Ctrl-U", "clear"), ("Esc", "cancel")]
         elif self._is_asking(Question.CLASS):
             keys = [*_CLASS_KEYS.items(), ("Esc", "cancel")]
         elif self._review.card:
             keys = [(action.key, action.label) for action in self._review.actions(self._focus)]
-            keys += [
-                ("A", "accept all"),
-                ("s", "skip"),
-                ("u", "undo"),
-                ("?", "help"),
-                ("q", "quit"),
-            ]
+            keys += [("A", "accept all")] * self._can_accept_all()
+            keys += [("s", "skip"), ("u", "undo"), ("?", "help"), ("q", "quit")]
         else:
             keys = [("Enter", "finish"), ("u", "undo")]
         width = self._width()

@@ -7,16 +7,30 @@ from pathlib import Path
 
 from cli.guarding import hook_advice
 from cli.render import project_name
-from cli.review.actions import ELEVATED, GUARDED, KEPT, Action, actions_for, dropping, needs_thought
+from cli.review.actions import (
+    ELEVATED,
+    GUARDED,
+    KEPT,
+    RESCUED,
+    SPLIT,
+    Action,
+    actions_for,
+    dropping,
+    needs_thought,
+    recutting,
+)
 from cli.terminal import counted
+from registry.audit.readings import dropped_beside
 from registry.errors import AtomsError, Refused
-from registry.governance.agenda import Card, Topic
+from registry.governance.agenda import Card, Topic, card_of
+from registry.governance.undecided import UNDECIDED, open_card
 from registry.governance.undo import undo
 from registry.handle import Registry
 from registry.projects.current import named_project
 from registry.projects.resolve import Projects
 from registry.queries import get_atoms
 from registry.records.atom import Atom
+from registry.records.run import Fragment
 from registry.records.vocabulary import EVERYWHERE
 from registry.recurrence.independence import independent_sources
 from registry.surfaces.writing import sync_surface
@@ -27,7 +41,7 @@ SKIPPED = "skipped"
 @dataclass
 class _Move:
     position: int
-    card: Card  # as it was before
+    cards: list[Card]  # as they were before
     outcome: str
     commits: list[str] = field(default_factory=list)
     joined: bool = False  # one key made this and the move before it
@@ -44,6 +58,7 @@ class ReviewState:
         self.position = 0
         self._surface = surface
         self._moves: list[_Move] = []
+        self._dropped: dict[str, list[Fragment]] = {}  # by turn
         self._home = Projects(registry.index).of_prose(surface.parent).name if surface else None
         self._if_unknown = named_project(registry.index, project).name if project else self._home
 
@@ -55,7 +70,19 @@ class ReviewState:
         if not self.card:
             return []
         drop = dropping(self.card, focus)
-        return [*actions_for(self.card, self._if_unknown), *([drop] if drop else [])]
+        return [
+            *actions_for(self.card, self._if_unknown),
+            *([drop] if drop else []),
+            *recutting(self.card, focus, self.dropped(self.card.atoms[focus])),
+        ]
+
+    def dropped(self, quote: Atom) -> list[Fragment]:
+        """What was left out of its turn."""
+        if quote.turn not in self._dropped:
+            self._dropped[quote.turn] = []
+            with suppress(AtomsError):  # a damaged run must not end the review
+                self._dropped[quote.turn] = dropped_beside(self.registry, quote)
+        return self._dropped[quote.turn]
 
     def outcomes(self) -> Counter[str]:
         """A card that was amended and then left was not skipped."""
@@ -65,7 +92,7 @@ class ReviewState:
     def take(self, action: Action, answer: str = "") -> str:
         card = self.cards[self.position]
         self._require_unchanged(card)
-        move = _Move(self.position, card, action.outcome)
+        move = _Move(self.position, [*self.cards], action.outcome)
         results: list[Atom] = []
         try:
             for step in action.steps(answer):
@@ -75,11 +102,12 @@ class ReviewState:
         finally:
             if move.commits:  # also those before a step that was refused
                 self._moves.append(move)
-                self.cards[self.position] = (
-                    self._without(card, action.drops) if action.drops else _amended(card, results)
-                )
+                self.cards[self.position : self.position + 1] = self._after(card, action, results)
         if not move.commits:
             return "Nothing changed."
+        if action.outcome in (SPLIT, RESCUED):
+            self._dropped.clear()
+            return f"{action.outcome.capitalize()}: {' '.join(f'{a.id} {a.text}' for a in results)}"
         if action.drops:
             return f"Dropped the quote {action.drops.id}."
         if action.outcome == GUARDED:
@@ -114,7 +142,7 @@ class ReviewState:
         return f"{accepted}; {left} left for you to decide singly." if left else f"{accepted}."
 
     def skip(self) -> str:
-        self._moves.append(_Move(self.position, self.cards[self.position], SKIPPED))
+        self._moves.append(_Move(self.position, [*self.cards], SKIPPED))
         self.position += 1
         return ""
 
@@ -136,8 +164,20 @@ class ReviewState:
             self._moves.pop()
             raise
         self._moves.pop()
-        self.position, self.cards[move.position] = move.position, move.card
+        self.position, self.cards = move.position, move.cards
+        self._dropped.clear()
         return move
+
+    def _after(self, card: Card, action: Action, results: list[Atom]) -> list[Card]:
+        """What stands in a card's place. The pieces of a split are each asked about."""
+        if not action.drops:
+            return [_amended(card, results)]
+        rest = [self._without(card, action.drops)] if card.side[1:] else []
+        if action.outcome != SPLIT:
+            return rest
+        if card.topic == Topic.OPEN:
+            return [open_card(a) if a.kind in UNDECIDED else card_of(a) for a in results]
+        return [*rest, *map(card_of, results)]
 
     def _without(self, card: Card, quote: Atom) -> Card:
         side = tuple(atom for atom in card.side if atom is not quote)

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from registry.governance import elevation, lifecycle, superseding
+from registry.governance import elevation, lifecycle, replacing, superseding
 from registry.governance.decision import Decision
 from registry.governance.guarding import add_guard
 from registry.governance.verdicts import record_verdict
 from registry.guards.matching import Pattern
 from registry.handle import Registry
 from registry.records.atom import Atom
+from registry.records.run import Fragment
 from registry.records.vocabulary import AtomClass, Scope
 from registry.recurrence.verdicts import Verdict
 
@@ -27,6 +28,34 @@ def confirm(atoms: Sequence[Atom]) -> Step:
 
 def retract(atoms: Sequence[Atom]) -> Step:
     return Step(_command("retract", atoms), partial(lifecycle.retract, names=_numbers(atoms)))
+
+
+def replace(atoms: Sequence[Atom], later: Atom) -> Step:
+    call = partial(replacing.replace_by, names=_numbers(atoms), later=later.minted)
+    return Step(_command("retract", atoms, {"replaced-by": str(later.minted)}), call)
+
+
+def resolve(atom: Atom, *, note: str | None = None, option: int | None = None) -> Step:
+    command = _command("resolve", [atom], {"note": note, "option": str(option or "")})
+    return Step(command, partial(lifecycle.resolve, names=[atom.minted], note=note, option=option))
+
+
+def split(atom: Atom, quotes: Sequence[str]) -> Step:
+    def call(registry: Registry) -> Decision:
+        from atomizer import correcting  # loads the model
+
+        return correcting.split(registry, atom.minted, quotes)
+
+    return Step(f"{_command('split', [atom])} {shlex.join(quotes)}", call)
+
+
+def rescue(fragment: Fragment, quote: str) -> Step:
+    def call(registry: Registry) -> Decision:
+        from atomizer import correcting
+
+        return correcting.rescue(registry, fragment.id, quote)
+
+    return Step(shlex.join(["atoms", "rescue", fragment.id, quote]), call)
 
 
 def judge(atoms: Sequence[Atom], verdict: Verdict) -> Step:

@@ -1,11 +1,12 @@
 """Each turn that was read, pieced together from its atoms and the runs' dropped fragments."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from registry.errors import BadInput
 from registry.handle import Registry
+from registry.index.atoms import atoms_of_turns
 from registry.index.events import merged_names
 from registry.index.runs import runs_in_order
 from registry.projects.current import named_project, names_of
@@ -41,12 +42,14 @@ def read_turns(
     for atom in list_atoms(registry, Selection(everything=True, project=project, run=run)):
         if atom.state != State.ELEVATED:
             atoms[atom.turn].append(atom)
-    records = {turn.key: turn for each in _runs(registry, run) for turn in each.turns}
+    records = {
+        turn.key: turn for each in _runs(registry, [run] if run else None) for turn in each.turns
+    }
 
     turns = []
     for key, found in atoms.items():
         dropped = records.pop(key).dropped if key in records else ()
-        parts: list[Atom | Fragment] = [*found, *dropped]
+        parts: list[Atom | Fragment] = [*found, *_unrescued(dropped, found)]
         parts.sort(key=lambda part: part.span)
         first = found[0]
         turns.append(ReadTurn(first.source, first.place, first.captured, first.project, (*parts,)))
@@ -64,15 +67,34 @@ def read_turns(
     return sorted(turns, key=lambda turn: days[turn.source], reverse=True)
 
 
+def turns_with_drops(registry: Registry) -> list[TurnRecord]:
+    """Each as it was last read."""
+    records = {turn.key: turn for run in _runs(registry, None) for turn in run.turns}
+    return [record for record in records.values() if record.dropped]
+
+
+def dropped_beside(registry: Registry, atom: Atom) -> list[Fragment]:
+    """What is still left out of an atom's turn. Only the runs of that turn's atoms are read."""
+    kin = atoms_of_turns(registry.index, [atom.turn])
+    runs = _runs(registry, dict.fromkeys(each.run for each in kin if each.run))
+    records = [turn for run in runs for turn in run.turns if turn.key == atom.turn]
+    return _unrescued(records[-1].dropped, kin) if records else []
+
+
+def _unrescued(dropped: Iterable[Fragment], atoms: list[Atom]) -> list[Fragment]:
+    taken = [atom.span for atom in atoms if atom.replaced_by or not atom.is_withdrawn]
+    return [each for each in dropped if not any(span.holds(each.span) for span in taken)]
+
+
 def _all_dropped(record: TurnRecord, day: str, renamed: dict[str, str]) -> ReadTurn:
     project = record.project and renamed.get(record.project, record.project)
     parts = tuple(sorted(record.dropped, key=lambda fragment: fragment.span))
     return ReadTurn(record.source, record.place, day, project, parts)
 
 
-def _runs(registry: Registry, only: str | None) -> Iterator[Run]:
+def _runs(registry: Registry, only: Collection[str] | None) -> Iterator[Run]:
     """Oldest first."""
-    runs = [only] if only else [run for run, _ in runs_in_order(registry.index)]
+    runs = only or [run for run, _ in runs_in_order(registry.index)]
     paths = list(map(files.run_path, runs))
     head = registry.folder.require_head()
     contents = registry.folder.git.blobs(f"{head}:{path}" for path in paths)

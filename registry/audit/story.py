@@ -5,7 +5,7 @@ from typing import Any
 
 from registry.guards.stored import usable_pattern
 from registry.handle import Registry
-from registry.index.atoms import atoms_of_turns, ever_elevated
+from registry.index.atoms import atoms_numbered, atoms_of_turns, ever_elevated
 from registry.index.events import events_naming
 from registry.queries import get_atom
 from registry.records import files
@@ -51,7 +51,12 @@ def story(registry: Registry, name: str) -> list[LogLine]:
         for other in (*kin, *citing)
         if (other.turn, other.span) == (atom.turn, atom.span) or atom.number in other.evidence
     }
+    for other in atoms_numbered(index, {*atom.replaces, *atom.replaced_by}):
+        told[files.path_of(other)] = _origin(other)
     for event in events_naming(index, atom.minted):
+        heirs = event.details.get("replaced_by")
+        if event.kind == EventKind.LINK and heirs and atom.id not in heirs:
+            continue  # its retraction says the same
         told[files.path_of(event)] = _happening(event, atom)
     entries = []
     for step in changes.commits(registry.folder.git, None, registry.folder.require_head(), *told):
@@ -74,6 +79,9 @@ def _origin(atom: Atom) -> str:
 def _happening(event: Event, atom: Atom) -> str:
     others = ", ".join(atom_id(number) for number in event.atoms if number != atom.number)
     match event.kind:
+        case EventKind.LINK if heirs := event.details.get("replaced_by"):
+            replaced = (name for name in map(atom_id, event.atoms) if name not in heirs)
+            detail = f"replaces {', '.join(replaced)}"
         case EventKind.LINK | EventKind.EVIDENCE:
             detail = others
         case EventKind.VERDICT:

@@ -78,6 +78,22 @@ def add_atom(
     tags: Sequence[str] = (),
 ) -> Atom:
     """Append one atom in the words given. Rules stand, unless `scope` says otherwise."""
+    reading = typed(registry, text, kind, scope=scope, project=project, tags=tags)
+    outcome = append_plan(registry, Plan(TYPED, (reading,)))
+    follow_confirmed(registry)
+    return outcome.atoms[0]
+
+
+def typed(
+    registry: Registry,
+    text: str,
+    kind: AtomClass,
+    *,
+    scope: Scope | None,
+    project: str | None,
+    tags: Sequence[str],
+) -> Reading:
+    """Typed words as a turn that is one atom, with its secrets masked."""
     if not text.strip():
         raise BadInput("an atom needs some text")
     name, root = project_for_typed_text(registry.index, project)
@@ -89,12 +105,22 @@ def add_atom(
         text=text,
         scope=scope_for(kind, Scope(scope or usual)),
         tags=tuple(tags),
+        options=options_for(kind, without_secrets(text)),
     )
-    outcome = append_plan(registry, Plan(TYPED, (Reading(turn, (draft,)),)))
-    if outcome.masked:
-        registry.folder.notify(f"masked {outcome.masked} secret(s) in the text")
-    follow_confirmed(registry)
-    return outcome.atoms[0]
+    if scope and scope != draft.scope:
+        registry.folder.notify(f"a {kind} always stands, so this one is not for one task")
+    reading = reading_without_secrets(Reading(turn, (draft,)))
+    if reading.turn.secrets:
+        registry.folder.notify(f"masked {reading.turn.secrets} secret(s) in the text")
+    return reading
+
+
+def options_for(kind: AtomClass, text: str) -> tuple[str, ...]:
+    if kind != AtomClass.BRANCH_VECTOR:
+        return ()
+    from registry.text.options import options_of  # its patterns take time to compile
+
+    return options_of(text)
 
 
 @dataclass

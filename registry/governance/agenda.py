@@ -50,6 +50,7 @@ class Topic(StrEnum):
     EVIDENCE = "evidence"
     RAW = "raw"
     STALE = "stale"
+    OPEN = "open"  # a question or a fork, which has a review of its own
 
 
 _WHY = {
@@ -102,6 +103,7 @@ class Card:
             "learned": self.learned,
             "written": self.in_files.says and self.in_files.says.to_json(),
             "contradicts": self.in_files.contradicts and self.in_files.contradicts.to_json(),
+            **({"options": list(self.side[0].options)} if self.topic == Topic.OPEN else {}),
         } | ({"sides": sides} if self.other_side else {})
 
 
@@ -235,7 +237,8 @@ class _Past:
                 self._dismissed.update(event.atoms)
 
     def is_upheld(self, atom: Atom) -> bool:
-        decided = atom.confirmed or atom.by == Actor.PERSON or atom.state == State.ELEVATED
+        task_only = atom.by == Actor.PERSON and atom.scope == Scope.TASK
+        decided = atom.confirmed or task_only or atom.state == State.ELEVATED
         return (decided or atom.number in self._vouched_for) and atom.number not in self._evidence
 
     def is_unseen(self, atom: Atom) -> bool:
@@ -279,6 +282,13 @@ def _guess_card(guess: Guess) -> Card:
     else:
         card = Card(Topic.STANDING, _WHY[Topic.STANDING], first.text, guess.atoms)
     return replace(card, guessed=True)
+
+
+def card_of(atom: Atom) -> Card:
+    """For an atom that was made during a review."""
+    if atom.state == State.RAW:
+        return next(_raw_cards([atom]))
+    return Card(Topic.STANDING, "A piece of what you split", atom.text, (atom,))
 
 
 def _raw_cards(atoms: Iterable[Atom]) -> Iterator[Card]:

@@ -45,7 +45,7 @@ def deciding(registry: Registry, names: Names, minting: int = 0) -> Iterator[Del
         yield deliberation
     decision = deliberation.decision
     decision.atoms = get_atoms(registry, [a.minted for a in decision.atoms or deliberation.atoms])
-    if any(atom.state == State.ELEVATED for atom in decision.atoms):
+    if any(atom.state == State.ELEVATED for atom in (*decision.atoms, *deliberation.atoms)):
         refresh_known(registry)
     else:
         follow_confirmed(registry)

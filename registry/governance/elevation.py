@@ -152,6 +152,7 @@ def _raise(
         evidence=tuple(atom.minted for atom in evidence),
         paths=paths_of_rule(evidence),
         supersedes=None,
+        replaces=(),
         confidence=None,
         origin=None,
     )

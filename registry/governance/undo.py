@@ -4,16 +4,18 @@ from registry.errors import Refused
 from registry.governance.decision import Decision, deciding
 from registry.handle import Registry
 from registry.index.events import events_of_kind, undone_atoms
+from registry.index.runs import engines_of
 from registry.records import files
 from registry.records.atom import Atom
 from registry.records.event import Event, EventKind
 from registry.records.ids import atom_id
+from registry.records.vocabulary import QUOTING_DECISIONS
 from registry.store import changes
 from registry.surfaces.writing import refresh_known
 
 
 def undo(registry: Registry, commit: str) -> Decision:
-    """Disregard the events of one commit, and withdraw the corrections or elevation in it."""
+    """Disregard the events of one commit, and withdraw the atoms that it decided on."""
     registry.folder.git.require_history()
     named = registry.folder.git.commit_named(commit)
     if not named or not registry.folder.git.is_ancestor(named, registry.folder.require_head()):
@@ -21,7 +23,9 @@ def undo(registry: Registry, commit: str) -> Decision:
     records = _records_added(registry, named)
     events = [record for record in records if isinstance(record, Event)]
     minted = [record for record in records if isinstance(record, Atom)]
-    read_from_turns = any(not (atom.supersedes or atom.evidence) for atom in minted)
+    quoting = [atom for atom in minted if not (atom.supersedes or atom.evidence)]
+    engines = engines_of(registry.index, (atom.run or "" for atom in quoting))
+    read_from_turns = engines.difference(QUOTING_DECISIONS) or any(a.origin for a in quoting)
     final = any(event.kind in (EventKind.UNDO, EventKind.ACCEPT) for event in events)
     if read_from_turns or final or not (events or minted):
         raise Refused(
@@ -43,6 +47,8 @@ def undo(registry: Registry, commit: str) -> Decision:
         for atom in matter.atoms:
             if atom.number in numbers and atom.superseded_by:
                 raise Refused(f"{atom.id} is {atom.status}; undo that first")
+            if atom.number in numbers and atom.replaced_by:
+                raise Refused(f"{atom.id} has itself been replaced; undo that first")
         matter.change.event(
             EventKind.UNDO,
             (atom.minted for atom in matter.atoms),

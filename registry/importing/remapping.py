@@ -109,6 +109,8 @@ def _remapped(atom: Atom, numbers: dict[int, int], run: str) -> Atom:
         links=_each(numbers, atom.links),
         evidence=_each(numbers, atom.evidence),
         supersedes=numbers[atom.supersedes] if atom.supersedes else None,
+        replaced_by=(),
+        replaces=(),
     )
 
 

@@ -21,7 +21,6 @@ CLOSES_AS = {
 
 def fold(atoms: Iterable[Atom], events: Iterable[Event]) -> list[Atom]:
     now = {atom.minted: atom for atom in sorted(atoms, key=lambda atom: atom.minted)}
-    standing_for = _duplicates(now.values())
     ordered = in_effect(events)
     undone = {
         atom_number(name)
@@ -29,12 +28,17 @@ def fold(atoms: Iterable[Atom], events: Iterable[Event]) -> list[Atom]:
         if event.kind == EventKind.UNDO
         for name in event.details["minted"]
     }
+    standing_for = _duplicates(atom for number, atom in now.items() if number not in undone)
 
     for event in ordered:
         for number in event.atoms:
             # What was done to a duplicate, before the clones met, was meant for the one intent.
             if (target := standing_for.get(number, number)) in now:
                 now[target] = _after(now[target], event, number)
+    for number, atom in now.items():
+        if atom.replaced_by:  # two clones may have cut the same pieces
+            heirs = {standing_for.get(heir, heir) for heir in atom.replaced_by}
+            now[number] = replace(atom, replaced_by=tuple(sorted(heirs)))
 
     successors: dict[int, list[int]] = {}
     for number, atom in now.items():
@@ -85,19 +89,26 @@ def _duplicates(atoms: Iterable[Atom]) -> dict[int, int]:
 def _after(atom: Atom, event: Event, named_as: int) -> Atom:
     note = event.details.get("note")
     others = [number for number in event.atoms if number not in (named_as, atom.number)]
+    heirs = tuple(map(atom_number, event.details.get("replaced_by", ())))
     match event.kind:
         case EventKind.RESOLVE if atom.kind in CLOSES_AS:
             closed = replace(atom, status=CLOSES_AS[atom.kind], note=note)
             decided = Decided(event.by, event.at, event.seq) if closed.answer else None
             return replace(closed, decided=decided)
+        case EventKind.RETRACT if heirs:  # an answer that was overturned is still what was answered
+            atom = replace(atom, replaced_by=(*atom.replaced_by, *heirs))
+            return replace(atom, status=Status.RETRACTED, note=note or atom.note, decided=None)
         case EventKind.RETRACT:
             return replace(atom, status=Status.RETRACTED, note=note, decided=None)
         case EventKind.REOPEN:
-            return replace(atom, status=Status.OPEN, note=None, decided=None)
+            return replace(atom, status=Status.OPEN, note=None, decided=None, replaced_by=())
         case EventKind.CONFIRM if event.by == Actor.PERSON:
             return replace(atom, confirmed=True)
         case EventKind.TAG:
             return replace(atom, tags=tuple(dict.fromkeys([*atom.tags, *event.details["tags"]])))
+        case EventKind.LINK if named_as in heirs:
+            replaced = {*atom.replaces, *others}.difference(heirs)
+            return replace(_linked(atom, others), replaces=tuple(sorted(replaced)))
         case EventKind.LINK:
             return _linked(atom, others)
         case EventKind.EVIDENCE if named_as == event.atoms[0]:

@@ -16,7 +16,8 @@ from registry.index.fold import in_effect
 from registry.records.atom import Atom
 from registry.records.event import Event, EventKind
 from registry.records.ids import atom_number
-from registry.records.vocabulary import Actor
+from registry.records.vocabulary import SPLIT, Actor
+from registry.text.terms import closest
 
 
 class _Rule(NamedTuple):
@@ -68,7 +69,10 @@ class _Past:
         if not (named := self._atom(next(iter(guard.atoms), None))):
             return None
         origin = _chain(named, self._source_if_undone)[-1]
-        line = _chain(origin, lambda atom: self._raised_to(atom, guard) or self._heir(atom))
+        line = _chain(
+            origin,
+            lambda a: self._raised_to(a, guard) or self._heir(a) or self._piece_for(a, guard),
+        )
         chosen = max(at for at, atom in enumerate(line) if not at or _is_a_persons_choice(atom))
         words, project = line[chosen].told, line[chosen].project
         if not project or self._closing(line[chosen:]):
@@ -76,9 +80,19 @@ class _Past:
         return _Rule([atom.minted for atom in line], words, project)
 
     def _source_if_undone(self, atom: Atom) -> Atom | None:
-        """What a correction or an elevation was made from, if that was taken back."""
+        """What a correction, an elevation or a piece was made from, if that was taken back."""
+        if atom.number not in self._undone:
+            return None
         source = atom.supersedes or next(iter(atom.evidence), None)
-        return self._atom(source) if atom.number in self._undone else None
+        wholes = (whole for whole in map(self._atom, atom.links) if whole and _holds(whole, atom))
+        return self._atom(source) or next(wholes, None)
+
+    def _piece_for(self, atom: Atom, guard: Event) -> Atom | None:
+        """Of a rule that was split, the piece that speaks of the guard's command or path."""
+        pieces = [piece for piece in map(self._atom, atom.pieces) if piece]
+        pattern = guard.details["pattern"]
+        words = pattern.get("command") or pattern.get("path", "")
+        return pieces[closest(words, [piece.text for piece in pieces])] if pieces else None
 
     def _heir(self, atom: Atom) -> Atom | None:
         return self._atom(atom.superseded_by)
@@ -99,6 +113,7 @@ class _Past:
     def _closing(self, line: list[Atom]) -> Event | None:
         kinds = EventKind.RESOLVE, EventKind.RETRACT, EventKind.REOPEN
         events = self._naming(self._with_duplicates(line), *kinds)
+        events = [event for event in events if not _is_a_split(event)]
         return events[-1] if events and events[-1].kind != EventKind.REOPEN else None
 
     def _with_duplicates(self, atoms: list[Atom]) -> list[int]:
@@ -125,7 +140,17 @@ class _Past:
 
 def _is_a_persons_choice(atom: Atom) -> bool:
     """Of an atom that took another's place. A duplicate is confirmed unseen, with its twin."""
-    return bool(atom.supersedes or atom.evidence) and (atom.by == Actor.PERSON or atom.confirmed)
+    if atom.supersedes or atom.evidence:
+        return atom.by == Actor.PERSON or atom.confirmed
+    return bool(atom.replaces) and atom.confirmed
+
+
+def _is_a_split(event: Event) -> bool:
+    return "replaced_by" in event.details and event.details.get("note") == SPLIT
+
+
+def _holds(whole: Atom, piece: Atom) -> bool:
+    return whole.turn == piece.turn and whole.span.holds(piece.span)
 
 
 def _chain(atom: Atom | None, following: Callable[[Atom], Atom | None]) -> list[Atom]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from registry.index.database import AMONG, Index, among
+from registry.records.vocabulary import QUOTING_DECISIONS
 
 
 def runs_starting(index: Index, digits: str) -> list[str]:
@@ -38,9 +39,14 @@ def times_minted(index: Index, numbers: Iterable[int]) -> dict[int, str]:
 def confirmed_or_edited(index: Index, numbers: Iterable[int]) -> list[int]:
     return index.column(
         f"SELECT number FROM atoms JOIN runs ON run = id WHERE number {AMONG} "
-        "AND (confirmed OR engine IN ('supersede', 'elevate'))",
+        f"AND (confirmed OR engine {AMONG})",
         among(numbers),
+        among(["supersede", "elevate", *QUOTING_DECISIONS]),
     )
+
+
+def engines_of(index: Index, runs: Iterable[str]) -> set[str]:
+    return set(index.column(f"SELECT engine FROM runs WHERE id {AMONG}", among(runs)))
 
 
 def origins_by_engine(index: Index, engine: str) -> list[tuple[str | None, int]]:

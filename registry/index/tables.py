@@ -1,6 +1,6 @@
 """The index's tables. Any change to them, or to what fills them, changes SCHEMA_VERSION."""
 
-SCHEMA_VERSION = 12
+SCHEMA_VERSION = 13
 
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);

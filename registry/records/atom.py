@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from registry.records.ids import atom_id, atom_number
 from registry.records.turn import Place, Span
-from registry.records.vocabulary import Actor, AtomClass, Scope, State, Status
+from registry.records.vocabulary import SPLIT, Actor, AtomClass, Scope, State, Status
 
 
 class Decided(NamedTuple):
@@ -51,6 +51,8 @@ class Atom:
     origin: str | None = None  # its ID where it was imported from
     note: str | None = None  # the answer, the option chosen, or why it was closed
     decided: Decided | None = None  # folded from the event that answered it; never in its file
+    replaced_by: tuple[int, ...] = ()  # its pieces, or a later statement; only ever folded in
+    replaces: tuple[int, ...] = ()  # the other end of that
 
     @property
     def id(self) -> str | None:
@@ -92,6 +94,15 @@ class Atom:
         return self.status == Status.OPEN
 
     @property
+    def is_withdrawn(self) -> bool:
+        return self.status.startswith((Status.RETRACTED, Status.SUPERSEDED))
+
+    @property
+    def pieces(self) -> tuple[int, ...]:
+        """What it was split into."""
+        return self.replaced_by if self.note == SPLIT else ()
+
+    @property
     def superseded_by(self) -> int | None:
         status, _, successor = self.status.partition(":")
         return atom_number(successor) if status == Status.SUPERSEDED else None
@@ -108,6 +119,7 @@ class Atom:
             source=predecessor.source,
             supersedes=predecessor.number,
             links=(predecessor.minted,),
+            replaces=(),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -120,6 +132,8 @@ class Atom:
             "origin": self.origin,
             "note": self.note,
             "decided": self.decided and self.decided._asdict() | {"by": self.decided.by.value},
+            "replaced_by": [atom_id(number) for number in self.replaced_by] or None,
+            "replaces": [atom_id(number) for number in self.replaces] or None,
         }
         return {
             "id": self.id,
@@ -171,6 +185,8 @@ class Atom:
             origin=data.get("origin"),
             note=data.get("note"),
             decided=Decided.from_json(data["decided"]) if "decided" in data else None,
+            replaced_by=tuple(map(atom_number, data.get("replaced_by", ()))),
+            replaces=tuple(map(atom_number, data.get("replaces", ()))),
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from registry.records.keys import digest, sketch
+from registry.records.keys import digest, fingerprint, sketch
 from registry.records.plan import Reading
 from registry.records.turn import Place, Span
 from registry.records.vocabulary import Actor
@@ -19,10 +19,20 @@ class Fragment:
     reason: str
     place: Place
     span: Span
+    turn: str
+
+    @property
+    def id(self) -> str:
+        """Derived, so that every clone and every version's run gives the same."""
+        return f"D-{fingerprint(self.turn, *self.span)[:8]}"
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.text) == self.span.end - self.span.start
 
     def to_json(self) -> dict[str, Any]:
         provenance = self.place.to_json(self.span)
-        return {"text": self.text, "reason": self.reason, "provenance": provenance}
+        return {"id": self.id, "text": self.text, "reason": self.reason, "provenance": provenance}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +68,7 @@ class TurnRecord:
             at=turn.at,
             automated=turn.automated,
             dropped=tuple(
-                Fragment(span.of(turn.text)[:KEPT_OF_A_DROP], reason, turn.place, span)
+                Fragment(span.of(turn.text)[:KEPT_OF_A_DROP], reason, turn.place, span, turn.key)
                 for span, reason in reading.dropped
             ),
         )
@@ -100,7 +110,7 @@ class TurnRecord:
             at=data.get("at"),
             automated=data.get("automated", False),
             dropped=tuple(
-                Fragment(drop["text"], drop["reason"], place, Span(*drop["span"]))
+                Fragment(drop["text"], drop["reason"], place, Span(*drop["span"]), data["key"])
                 for drop in data.get("dropped", ())
             ),
         )

@@ -23,6 +23,12 @@ class Span(NamedTuple):
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def moved(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
 
 class Drop(NamedTuple):
     """A part of a turn that is no atom, and why."""

@@ -7,6 +7,8 @@ EVERYWHERE = "*"  # the project of a rule that binds all projects; None means un
 # Engines, by the names that runs give them.
 OFFLINE, LLM, AGENT, LEARN = "offline", "llm", "agent", "learn"
 MODEL_READERS = (LLM, AGENT)  # they read a turn for all of its atoms
+SPLIT, RESCUE, REPLACE = "split", "rescue", "replace"
+QUOTING_DECISIONS = (SPLIT, RESCUE, REPLACE)  # somebody chose the very words of their atoms
 
 
 class AtomClass(StrEnum):

@@ -45,7 +45,8 @@ def known_rules(index: Index) -> list[KnownRule]:
     spoken_for.update(number for rule in elevated for number in rule.evidence)
     # A quote that was dropped from its card has the wording of a rule that stands.
     wordings = {text for rule in known for text in (rule.name, rule.text)}
-    for atom in (*elevated, *confirmed_rules(index), *rejected_rules(index, _MOST_REJECTED)):
+    rejected = (atom for atom in rejected_rules(index, _MOST_REJECTED) if not atom.pieces)
+    for atom in (*elevated, *confirmed_rules(index), *rejected):
         lasting = atom.scope == Scope.STANDING and atom.state != State.RAW
         if lasting and atom.number not in spoken_for and atom.text not in wordings:
             wordings.add(atom.text)

@@ -134,6 +134,7 @@ def atom_hit(db: Connection, number: int, hit: Hit, weights: Weights) -> Hit:
         question, _ = excerpt(atom.text, weights)
         text = atom.answered(question, lambda answer: excerpt(answer, weights)[0])
         hit = replace(hit, text=text, matches=matches_in(text, weights))
+    hit = replace(hit, replaces=atom.replaces, replaced_by=atom.replaced_by)
     return replace(
         hit, ref=atom_id(number), status=atom.status, day=atom.captured, paths=atom.paths
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from registry.records.ids import atom_id
 from registry.records.turn import Span
 
 
@@ -57,19 +58,23 @@ class Hit:
     matches: tuple[Span, ...] = ()  # within the excerpt
     status: str | None = None  # an atom's
     paths: tuple[str, ...] = ()  # likewise
+    replaces: tuple[int, ...] = ()
+    replaced_by: tuple[int, ...] = ()
     file: str | None = None
     session: str | None = None
     segment: str | None = None  # a reference to where in the conversation the excerpt stands
     day: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        fields = {
+        fields: dict[str, Any] = {
             "kind": self.kind.value,
             "ref": self.ref,
             "text": self.text,
             "score": self.score,
             "matches": [list(span) for span in self.matches],
         }
+        ends = {"replaces": self.replaces, "replaced_by": self.replaced_by}
+        fields |= {end: [*map(atom_id, numbers)] for end, numbers in ends.items() if numbers}
         if self.kind == Kind.ATOM:
             paths = {"paths": list(self.paths)} if self.paths else {}
             return fields | {"status": self.status, "day": self.day} | paths

@@ -5,7 +5,7 @@ Pairs find every two-character word without a dictionary, so matching never has 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
 from operator import add
@@ -75,3 +75,8 @@ def term_pairs(text: str) -> list[int]:
     """Hashes of pairs among the text's lowest-hashed terms. Similar texts mostly share one."""
     sample = sorted(crc32(term.encode()) for term in term_set(text))[:_SAMPLED_TERMS]
     return [(one << 31) ^ other for one, other in combinations(sample, 2)]
+
+
+def closest(words: str, texts: Sequence[str]) -> int:
+    """The position of the text that has most terms of some words; of equals, the first."""
+    return max(range(len(texts)), key=lambda at: len(term_set(words) & term_set(texts[at])))

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from atomizer.engines.offline.arrays import log_odds
+from atomizer.engines.offline.arrays import log_odds, softmax
 from atomizer.engines.offline.brackets import balanced
 from atomizer.engines.offline.choosing import Choice
-from atomizer.engines.offline.classifying import Label, bound_lasts, corrected
+from atomizer.engines.offline.classifying import Label, bound_lasts, classify, corrected
 from atomizer.engines.offline.inference import Passage, find_atoms
 from atomizer.engines.offline.network import Network, shipped_network
 from atomizer.engines.offline.outlined import Finding, as_outlined
@@ -42,6 +42,18 @@ class OfflineEngine:
     def read(self, turns: Sequence[Turn]) -> Iterator[Reading]:
         for group in _groups(turns):
             yield from _read(self._network or shipped_network(), group)
+
+
+def class_of(sentence: str, scope: Scope) -> AtomClass:
+    """For words that somebody says are one atom, whether or not the network would find it."""
+    network, in_note = shipped_network(), scope is Scope.STANDING
+    tokens = next(iter(passages(tokenize(sentence.rstrip(".。"), 0))), None)
+    if not tokens:
+        return AtomClass.DIRECTIVE
+    states = network.encode([network.lexicon.rows(tokens, in_note)])
+    [chances] = softmax(network.label_scores([states[:, : len(tokens), 0]]))
+    label, _ = classify(chances.tolist())
+    return corrected(label.kind, sentence, is_to_do=False, in_note=in_note)
 
 
 def _groups(turns: Sequence[Turn]) -> Iterator[Sequence[Turn]]:

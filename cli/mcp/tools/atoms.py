@@ -15,6 +15,7 @@ from registry.errors import BadInput
 from registry.governance.decision import Decision
 from registry.governance.elevation import elevate
 from registry.governance.lifecycle import resolve
+from registry.governance.replacing import replace_by
 from registry.governance.superseding import supersede
 from registry.governance.verdicts import record_verdict
 from registry.handle import Registry
@@ -98,15 +99,20 @@ def atoms_resolve(
     return _decided(resolve(call.registry, _some(ids), note, option))
 
 
-@tools.add(Effect.REPLACES, id=TEXT, text=TEXT, class_=_CLASS, scope=one_of(Scope))
+@tools.add(Effect.REPLACES, id=TEXT, text=TEXT, class_=_CLASS, scope=one_of(Scope), by=TEXT)
 def atoms_supersede(
     call: Call,
     id: str,
     text: str | None = None,
     class_: str | None = None,
     scope: str | None = None,
+    by: str | None = None,
 ) -> Json:
-    """Replace an atom with a corrected one."""
+    """Correct an atom; for a changed mind, give by: the later atom's id."""
+    if by is not None:
+        if text or class_ or scope:
+            raise BadInput("by goes with id alone: the later atom keeps its own words")
+        return _decided(replace_by(call.registry, [id], by))
     kind, lasting = AtomClass(class_) if class_ else None, Scope(scope) if scope else None
     return _decided(supersede(call.registry, id, text=text, kind=kind, scope=lasting))
 

@@ -1,0 +1,122 @@
+"""A changed mind: a new statement, with its own words, takes the place of an old one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from registry.capture.append import atom_of, typed
+from registry.errors import Refused
+from registry.governance.decision import Decision, Deliberation, Names, deciding, require_open
+from registry.governance.guarding import guards_on, keep_agents_off_guarded
+from registry.handle import Registry
+from registry.index.atoms import atoms_beside, elevated_rules
+from registry.index.database import Index
+from registry.learned import by_quote, learned_rules
+from registry.masking.redaction import without_secrets
+from registry.operation import Operation
+from registry.queries import get_atom
+from registry.records.atom import Atom, line_of
+from registry.records.event import EventKind
+from registry.records.run import TurnRecord
+from registry.records.vocabulary import (
+    EVERYWHERE,
+    REPLACE,
+    SPLIT,
+    Actor,
+    AtomClass,
+    Scope,
+    State,
+    scope_for,
+)
+
+
+def replace_by(
+    registry: Registry, names: Names, later: str | int, note: str | None = None
+) -> Decision:
+    """Let an atom stand instead of others. A person who says so confirms it."""
+    if note == SPLIT:
+        raise Refused("that note is kept for `atoms split`; give another")
+    with deciding(registry, names) as matter:
+        new = get_atom(registry, later)
+        if new in matter.atoms:
+            raise Refused(f"{new.id} cannot replace itself")
+        if new.is_withdrawn:
+            require_open(new)
+        if registry.actor == Actor.PERSON:
+            matter.change.event(EventKind.CONFIRM, [new.minted])
+        old, notices = _withdraw(registry, matter, new, note and without_secrets(note))
+        matter.conclude("Change a mind about", [*old, new])
+    for notice in notices:
+        registry.folder.notify(notice)
+    return matter.decision
+
+
+def replace_by_typed(
+    registry: Registry,
+    names: Names,
+    text: str,
+    kind: AtomClass,
+    *,
+    scope: Scope | None = None,
+    project: str | None = None,
+    tags: Sequence[str] = (),
+) -> Decision:
+    """Unless told otherwise, the new atom binds where and for as long as the first old one did."""
+    first = get_atom(registry, names[0])
+    scope = scope or scope_for(kind, first.scope)
+    reading = typed(registry, text, kind, scope=scope, project=project, tags=tags)
+    if project is None and first.project:
+        turn = replace(reading.turn, project=first.project, root=None, paths=first.paths)
+        reading = replace(reading, turn=turn)
+    with deciding(registry, names, minting=1) as matter:
+        new = atom_of(reading.turn, reading.atoms[0], registry.actor)
+        new = matter.change.mint(new, matter.change.run(REPLACE, [TurnRecord.of(reading)]))
+        _, notices = _withdraw(registry, matter, new, None)
+        matter.conclude(f"Replace {first.id} with", [new])
+    for notice in notices:
+        registry.folder.notify(notice)
+    return matter.decision
+
+
+def give_way(change: Operation, old: list[Atom], heirs: list[Atom], note: str | None) -> None:
+    """The link tells the heirs, which may be of other turns, what they replace."""
+    names, numbers = [heir.id for heir in heirs], [atom.minted for atom in old]
+    change.event(EventKind.RETRACT, numbers, note=note, replaced_by=names)
+    change.event(EventKind.LINK, [*numbers, *(heir.minted for heir in heirs)], replaced_by=names)
+
+
+def _withdraw(
+    registry: Registry, matter: Deliberation, new: Atom, note: str | None
+) -> tuple[list[Atom], list[str]]:
+    for atom in matter.atoms:
+        if atom.is_withdrawn:
+            require_open(atom)
+    old = _with_repeats(registry.index, matter.atoms, new)
+    keep_agents_off_guarded(registry, old)
+    give_way(matter.change, old, [new], note)
+    return old, list(_consequences(registry, old, new))
+
+
+def _with_repeats(index: Index, named: list[Atom], new: Atom) -> list[Atom]:
+    """With their evidence and fellow quotes, which would otherwise go on saying the old thing."""
+    learned = by_quote(learned_rules(index))
+    numbers = {number for atom in named for number in atom.evidence}
+    numbers.update(a.minted for n in named if n.number in learned for a in learned[n.minted].atoms)
+    others = (rule for rule in elevated_rules(index) if rule not in named)
+    spared = {new.minted, *(number for rule in others for number in rule.evidence)}
+    kin = {atom.minted: atom for atom in atoms_beside(index, numbers)}
+    repeats = (line_of(kin, number)[-1] for number in sorted(numbers - spared) if number in kin)
+    return list(dict.fromkeys([*named, *(a for a in repeats if a.is_open and a != new)]))
+
+
+def _consequences(registry: Registry, old: list[Atom], new: Atom) -> Iterator[str]:
+    numbers = {atom.minted for atom in old}
+    guards = {g.id: g for atom in old for g in guards_on(registry, atom) if g.rule in numbers}
+    for guard in guards.values():
+        yield f"the guard {guard.id} on {guard.pattern} has ended with its rule"
+    if new.state != State.ELEVATED and any(atom.state == State.ELEVATED for atom in old):
+        yield f"{new.id} is not elevated, so only a surface kept with --confirmed shows it"
+    for rule in elevated_rules(registry.index):
+        if rule.number not in (*numbers, new.number) and numbers.intersection(rule.evidence):
+            yield f"{rule.id}, which was elevated from the old words, still stands"
+    if old[0].project and new.project not in (EVERYWHERE, old[0].project):
+        yield f"{new.id} is not for {old[0].project}, as {old[0].id} was"
