@@ -24,7 +24,7 @@ _OPENING_JOINER = pattern(rf"[\s,，、]*(?:{_JOINER}\s*)?")
 _CLOSING_JOINER = pattern(r"[\s,，、]*(?:\b(?:and|n?or|but)\s*)?$")
 _ALTERNATIVE = pattern(r"\bn?or\b|或|、")
 _COMMA = pattern("[,，]")
-_TURN = pattern(r"\b(?:but|instead|so)\b|但|而是")
+_TURN = pattern(r"\b(?:but|instead|so|also)\b|^[^,]*, and\b|但|而是|顺便|另外|[，,]然后")
 _OWN_FORCE = pattern(
     r"(?:always|only|just|prefer|please|make sure|i|we|you|let'?s)\b"
     r"|(?:[\w`'-]+ ){1,4}(?:must|should|is|are)\b"

@@ -72,8 +72,8 @@ class ReviewState:
         drop = dropping(self.card, focus)
         return [
             *actions_for(self.card, self._if_unknown),
-            *([drop] if drop else []),
             *recutting(self.card, focus, self.dropped(self.card.atoms[focus])),
+            *([drop] if drop else []),
         ]
 
     def dropped(self, quote: Atom) -> list[Fragment]:

@@ -42,7 +42,7 @@ def supersede(
         if _substance(new) == _substance(old):
             raise Refused(f"that would change nothing about {old.id}")
         is_guarded = bool(guards_on(registry, old))  # a rule that stops calls must not lapse
-        new = replace(new, confirmed=is_guarded or _stays_confirmed(old, new))
+        new = replace(new, confirmed=is_guarded or _is_confirmed(old, new))
         minted = matter.change.mint(new, matter.change.run("supersede"))
         matter.conclude(f"Supersede {old.id} with", [minted])
     for consequence in _consequences(old, minted, asked=scope):
@@ -96,8 +96,10 @@ def _options(old: Atom, kind: AtomClass, text: str) -> tuple[str, ...]:
     return options_for(kind, text) or (old.options if still_named else ())
 
 
-def _stays_confirmed(old: Atom, new: Atom) -> bool:
+def _is_confirmed(old: Atom, new: Atom) -> bool:
     if new.by == Actor.PERSON:
+        if new.scope == Scope.STANDING and (new.text, new.state) != (old.text, old.state):
+            return True  # they wrote these words, as in `add`
         # Marking words as meant for one task must let them lapse, which confirmed ones never do.
         return old.confirmed and (old.scope, new.scope) != (Scope.STANDING, Scope.TASK)
     binds_as_before = (new.text, new.scope, new.project) == (old.text, old.scope, old.project)
@@ -112,6 +114,8 @@ def _consequences(old: Atom, new: Atom, asked: Scope | None) -> Iterator[str]:
     if old.confirmed and not new.confirmed:
         why = "so that it can lapse" if new.by == Actor.PERSON else "until the user confirms it"
         yield f"{new.id} is not confirmed, as {old.id} was, {why}"
+    if new.confirmed and not old.confirmed:
+        yield f"{new.id} is in your own wording, and so it is confirmed"
     was_a_bare_fork = old.kind == AtomClass.BRANCH_VECTOR and not old.options
     if new.kind == AtomClass.BRANCH_VECTOR and not (new.options or was_a_bare_fork):
         yield f'{new.id} has no options: its text gives none, as "A or B" would'
