@@ -28,6 +28,7 @@ from registry.records.run import KEPT_OF_A_DROP, Fragment, TurnRecord
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import RULE_CLASSES, Actor, AtomClass, Scope, State
 from registry.text.negation import is_ban, negations
+from registry.text.terms import term_set
 
 _FRAGMENT_ID = re.compile(r"D-[0-9a-f]{8}", re.IGNORECASE)
 _MOST_NAMED = 5
@@ -97,14 +98,20 @@ def _restated(whole: Atom, spans: list[Span]) -> list[str | None]:
     found = re.search(".*?".join(f"({quote})" for quote in quotes), whole.text, re.I | re.S)
     if found:
         context, cuts = whole.text, [Span(*found.span(n + 1)) for n in range(len(spans))]
-    elif negations(whole.text) > negations(whole.raw):
-        return [None] * len(spans)  # a ban from outside its words, which may govern any of them
+    elif _has_a_lead_in(whole):
+        return [None] * len(spans)  # it may govern any of them
     else:
         context, cuts = whole.raw, spans
     turn = Turn(text=context, key=whole.turn, source=whole.source)
     texts = [restate_cut(turn, cut, cuts, _class_within(whole, cut.of(context))) for cut in cuts]
     # A note's label may be why the whole was left RAW, and it governs every piece.
     return [None] * len(spans) if whole.state == State.RAW and whole.place.lines else texts
+
+
+def _has_a_lead_in(atom: Atom) -> bool:
+    """Whether its text took a ban, or in a note anything, from outside its `raw`."""
+    says_more = bool(atom.place.lines and term_set(atom.text) - term_set(atom.raw))
+    return says_more or negations(atom.text) > negations(atom.raw)
 
 
 def _class_within(whole: Atom, words: str) -> AtomClass:

@@ -114,6 +114,8 @@ class ReviewState:
             self.cards[self.position] = replace(card, guard=None)
             return " ".join(["The guard is on; now decide on the rule.", *hook_advice()])
         said = f"{action.outcome.capitalize()}: {_named(results)}."
+        if card.topic == Topic.OPEN and results[0].note:
+            said += f" {results[0].note}"
         if action.amends:
             return f"{said} Change more, or k to keep it and go on."
         self.position += 1

@@ -36,7 +36,7 @@ def test_a_changed_mind_ends_a_rule_with_its_evidence_guard_and_surface(registry
     assert not standing_guards(registry)
     assert any("make deploy" in notice and "ended" in notice for notice in notices)
     told = "\n".join(line.what for line in story(registry, "5"))
-    assert all(words in told for words in (OLD, NEW, "replaces ATM-000001"))
+    assert all(words in told for words in (OLD, NEW, "replaces ATM-000004"))
 
     undo(registry, done.commit)
     assert [atom.number for atom in list_atoms(registry)] == [1, 2, 3, 4]
