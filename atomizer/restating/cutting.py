@@ -11,7 +11,7 @@ from atomizer.restating.sentence import restate
 from registry.records.turn import Span, Turn
 from registry.records.vocabulary import AtomClass
 from registry.text.chinese import has_han
-from registry.text.negation import is_ban, negations
+from registry.text.negation import DO_NOT, is_ban, negations
 from registry.text.patterns import pattern
 from registry.text.word_lists import opens_with_verb
 
@@ -38,6 +38,8 @@ _SCENE = pattern(
     r"|(?<![以今然最])[后里中下上](?=[，,]))[，,]?\s*"
 )
 _PROVISO = pattern(rf"\b(?:{_CONDITION}|without\b|only (?:if|when)\b)|除非|除了")
+_ENDS_IN_A_VERB = pattern(rf"(?:(?:never|always|{DO_NOT}) )?[a-z-]+")
+_SHARES_AN_OBJECT = pattern(rf" (?:n?or|and) [a-z-]+ (?!{_CONDITION})\S")
 _WANTS_MORE = pattern(r"(?:\b(?:always|must|should|to)|必须|务必|一律|应该|要)\s*$")
 
 
@@ -61,6 +63,12 @@ def restate_cut(turn: Turn, span: Span, cuts: Sequence[Span], kind: AtomClass) -
     if said is None:
         return None
     words, before, after = span.of(text), text[body : span.start], text[span.end : sentence.end]
+    if (
+        _ENDS_IN_A_VERB.fullmatch(words)
+        and opens_with_verb(words.split()[-1])
+        and _SHARES_AN_OBJECT.match(after)
+    ):
+        return None  # "never force-push or rebase on main"
     was_lent_a_ban = negations(said) > negations(words)
     if not (was_lent_a_ban or _is_free_of(before, words, after)):
         return None

@@ -63,7 +63,7 @@ answer, and take a few candidates at a time.
 4. Elevate: atoms_elevate with the candidate's atoms and the agreed `text`, and `habit` true for a \
 habit. For new evidence give the atoms alone. Dismiss: atoms_judge with "dismissed".
 5. Call atoms_candidates with `conflicts` true, and ask which rule of each pair holds. Narrow the \
-other with atoms_supersede, give it `replaced_by` if they changed their mind, or judge the pair \
+other with atoms_supersede, give it the `later` one if they changed their mind, or judge the pair \
 "compatible". The user can withdraw a rule with \
 `atoms retract ID`.
 6. List what changed. It is recorded as yours, and unconfirmed; the user can vouch for it with \

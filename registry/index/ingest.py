@@ -9,7 +9,7 @@ from registry.index.events import DECISIONS
 from registry.index.fold import fold
 from registry.index.guard_fold import fold_guards
 from registry.index.search_tables import AtomTerms, add_segment_terms, renew_atom_terms
-from registry.index.weighing import weigh
+from registry.index.weighing import weigh, weigh_pieces
 from registry.progress import Progress
 from registry.records import files
 from registry.records.atom import Atom
@@ -17,7 +17,7 @@ from registry.records.event import Event
 from registry.records.manifest import MANIFEST, id_if_sound
 from registry.records.run import Run
 from registry.records.segment import Segment
-from registry.records.vocabulary import OFFLINE, RULE_CLASSES, Scope, State
+from registry.records.vocabulary import OFFLINE, RULE_CLASSES, SPLIT, Scope, State
 from registry.store import changes
 from registry.store.changes import Change
 from registry.store.folder import Folder
@@ -50,6 +50,7 @@ def ingest(db: Connection, folder: Folder, added: list[Change], progress: Progre
     with_atoms: set[str] = set()
     heard: set[str] = set()
     affected: set[int] = set()
+    splits: list[str] = []
     atom_terms = AtomTerms(db)
     contents = folder.git.blobs(change.new or "" for change in added)
     for done, (change, content) in enumerate(zip(added, contents, strict=True), 1):
@@ -72,10 +73,12 @@ def ingest(db: Connection, folder: Folder, added: list[Change], progress: Progre
                 _add_run(db, record)  # after its atoms, since git sorts the paths
                 weigh(db, record)
                 heard.update(record.heard)
+                splits += [record.id] * (record.engine == SPLIT)
             case Segment():
                 _add_segment(db, record)
                 add_segment_terms(db, record)
     atom_terms.flush()
+    weigh_pieces(db, splits)
     turns = _turns_to_fold(db, with_atoms, affected)
     for start in range(0, len(turns), _FOLD_BATCH):
         _fold_turns(db, turns[start : start + _FOLD_BATCH])

@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from registry.index.database import AMONG, among
+from registry.records.ids import atom_number
 from registry.records.run import Run
 from registry.records.turn import Span
 from registry.records.vocabulary import OFFLINE, State
@@ -15,6 +16,18 @@ _ATOMS_OF_TURNS = (
     "json_extract(written, '$.provenance.span', '$.raw', '$.confidence') "
     f"FROM atoms WHERE turn {AMONG} ORDER BY number"
 )
+
+
+def weigh_pieces(db: Connection, runs: list[str]) -> None:
+    """The pieces of these splits are told before a review only if their whole was."""
+    if not runs:
+        return
+    sql = f"SELECT number, json_extract(written, '$.links[0]') FROM atoms WHERE run {AMONG}"
+    db.executemany(
+        "UPDATE atoms SET told = (SELECT total(told) FROM atoms WHERE number = ?) "
+        "WHERE number = ? AND weight > 0",
+        [(atom_number(whole), n) for n, whole in sorted(db.execute(sql, (among(runs),))) if whole],
+    )
 
 
 def weigh(db: Connection, run: Run) -> None:

@@ -1,8 +1,9 @@
 import pytest
 
+from atomizer import load_plan
 from atomizer.correcting import rescue, split
 from atomizer.sources import check_sources
-from registry import AtomsError, get_atom, list_atoms
+from registry import AtomsError, append_plan, get_atom, list_atoms
 from registry.audit.readings import dropped_beside
 from registry.governance.elevation import elevate
 from registry.governance.guarding import add_guard
@@ -10,6 +11,7 @@ from registry.governance.undo import undo
 from registry.guards.matching import Pattern
 from registry.guards.standing import standing_guards
 from registry.handle import connect
+from registry.index.atoms import plainest_unreviewed
 from registry.sync.syncing import sync
 from tests.support import Notices, apply, assert_fits, git, transcript, turn
 
@@ -56,6 +58,13 @@ def test_a_split_keeps_source_and_guard_outlasts_a_rereading_and_can_be_redone(r
     undo(registry, done.commit)
     assert ([a.number for a in list_atoms(registry)], guards(registry)) == ([1], [(1, WHOLE)])
     assert split(registry, 1, QUOTES).atoms == list_atoms(registry)
+
+
+def test_a_split_puts_no_unreviewed_words_into_the_wake_up(registry):
+    plan = {"engine": "offline", "turns": [turn("use pnpm and squash", kind="law", project="*")]}
+    append_plan(registry, load_plan(registry, plan))
+    split(registry, 1, ["use pnpm", "squash"])
+    assert plainest_unreviewed(registry.index, ["*"], [], 9) == []
 
 
 def test_of_evidence_only_the_piece_that_says_the_rule_is_evidence(registry):

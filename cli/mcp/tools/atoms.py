@@ -99,22 +99,20 @@ def atoms_resolve(
     return _decided(resolve(call.registry, _some(ids), note, option))
 
 
-@tools.add(
-    Effect.REPLACES, id=TEXT, text=TEXT, class_=_CLASS, scope=one_of(Scope), replaced_by=TEXT
-)
+@tools.add(Effect.REPLACES, id=TEXT, text=TEXT, class_=_CLASS, scope=one_of(Scope), later=TEXT)
 def atoms_supersede(
     call: Call,
     id: str,
     text: str | None = None,
     class_: str | None = None,
     scope: str | None = None,
-    replaced_by: str | None = None,
+    later: str | None = None,
 ) -> Json:
-    """Correct an atom; for a changed mind, name the later atom in replaced_by."""
-    if replaced_by is not None:
+    """Correct an atom; for a changed mind, give the later atom's id."""
+    if later is not None:
         if text or class_ or scope:
-            raise BadInput("replaced_by goes with id alone: the later atom keeps its own words")
-        return _decided(replace_by(call.registry, [id], replaced_by))
+            raise BadInput("later goes with id alone: the later atom keeps its own words")
+        return _decided(replace_by(call.registry, [id], later))
     kind, lasting = AtomClass(class_) if class_ else None, Scope(scope) if scope else None
     return _decided(supersede(call.registry, id, text=text, kind=kind, scope=lasting))
 

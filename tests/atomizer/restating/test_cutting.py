@@ -19,6 +19,7 @@ Avoid [global state] and [long functions] = Avoid global state. | -
 Before merging [run the tests] and [build the docs] = Before merging run the tests. | -
 [Run the tests] and [build the docs before merging] = - | Build the docs before merging.
 [Never push] or [merge unless I ask] = Never push unless I ask. | Never merge unless I ask.
+Never [push] or [merge to main] = - | Never merge to main.
 Tests must [be fast] and [run offline] = Tests must be fast. | Tests must run offline.
 不要[改数据库]或者[删除日志] = 不要改数据库。 | 不要删除日志。
 [不要用npm]，[用pnpm] = 不要用npm。 | 用pnpm。

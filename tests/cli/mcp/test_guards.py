@@ -27,7 +27,7 @@ def test_no_tool_turns_a_guard_on_changes_it_or_removes_it(agent, registry, shop
     before = standing_guards(registry)
 
     assert "has a guard" in agent.refusal("atoms_supersede", id="1", text="Amend freely.")
-    assert "has a guard" in agent.refusal("atoms_supersede", id="1", replaced_by="2")
+    assert "has a guard" in agent.refusal("atoms_supersede", id="1", later="2")
     assert "has a guard" in agent.refusal("atoms_resolve", ids=["1"])
     assert "has a guard" in agent.refusal("atoms_elevate", ids=["1", "2"], habit=True)
     agent("atoms_elevate", ids=["2", "3"], text="Amend freely.")
