@@ -11,8 +11,11 @@ from cli.terminal import complain
 from registry.errors import BadInput
 from registry.memory import reading
 from registry.memory.writing import (
+    Corrected,
     Rewritten,
     append_entries,
+    forget_entry,
+    replace_entry,
     rewrite_memory,
     rewrite_soul,
 )
@@ -24,6 +27,10 @@ memory = group(app, "memory", "Keep notes across conversations.", "atoms memory 
 soul = group(app, "soul", "Read or change a card's persona.", "atoms soul read")
 
 Topic = Annotated[str | None, Option(help="A topic's page; else core memory.")]
+InTopic = Annotated[str | None, Option(help="Look only in this topic's page, or in core.")]
+Entry = Annotated[
+    str, Argument(metavar="ENTRY", help="Its words, or a part that no other entry has.")
+]
 WholeText = Annotated[
     str, Argument(metavar="[TEXT]", help="All of the new text; by default, standard input.")
 ]
@@ -56,6 +63,24 @@ def read(call: Call, topic: Topic = None, card: options.Card = None) -> None:
     call.answer(lambda: {**page.to_json(), "topics": topics}, _lines(page))
     if topics and not (page.is_topic or call.as_json):
         complain(f"topics: {', '.join(topics)}")
+
+
+@command(memory, 'atoms memory replace "lives in Leeds" "Ada lives in York."')
+def replace(
+    call: Call,
+    entry: Entry,
+    text: Annotated[str, Argument(metavar="TEXT", help="All of the new entry.")],
+    topic: InTopic = None,
+    card: options.Card = None,
+) -> None:
+    """Replace one entry, in whichever page it is. The old one stays in git."""
+    _report_entry(call, replace_entry(call.registry, entry, text, card=card, topic=topic))
+
+
+@command(memory, 'atoms memory forget "lives in Leeds"')
+def forget(call: Call, entry: Entry, topic: InTopic = None, card: options.Card = None) -> None:
+    """Remove one entry, from whichever page it is in. It stays in git."""
+    _report_entry(call, forget_entry(call.registry, entry, card=card, topic=topic))
 
 
 @command(memory, "atoms memory rewrite --topic deploy < tidied.md")
@@ -103,3 +128,14 @@ def _report(call: Call, done: Rewritten) -> None:
     path, commit = done.path, done.commit
     line = f"Rewrote {path} in {commit[:10]}." if commit else f"{path} already says that."
     call.answer(done.to_json, [one_line(line)])
+
+
+def _report_entry(call: Call, done: Corrected) -> None:
+    lines = [
+        f"Removed from {done.path}: {done.old}",
+        *([f"In its place: {done.new}"] if done.new else []),
+        "The removed entry stays in git's history.",
+    ]
+    call.answer(
+        done.to_json, map(one_line, lines if done.commit else [f"Already there: {done.new}"])
+    )

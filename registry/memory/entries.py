@@ -23,7 +23,11 @@ def entries_of(text: str, *, headings: bool = False) -> list[str]:
 def written(text: str, day: date, citations: Sequence[str]) -> str:
     """An entry as one dated list item."""
     cited = f" [{', '.join(citations)}]" if citations else ""
-    return f"- {day}: {' '.join(words_of(text).split())}{cited}\n"
+    return f"- {dated(text, day)}{cited}\n"
+
+
+def dated(text: str, day: date) -> str:
+    return f"{day}: {' '.join(words_of(text).split())}"
 
 
 def words_of(entry: str) -> str:

@@ -1,4 +1,4 @@
-"""Appending to memory, and rewriting it."""
+"""Appending to memory, correcting an entry, and rewriting a page."""
 
 import re
 from collections.abc import Sequence
@@ -9,13 +9,22 @@ from typing import Any
 from registry.errors import BadInput, Refused
 from registry.handle import Registry
 from registry.index.segments import segment_starting
-from registry.masking.redaction import redacted
-from registry.memory.entries import entries_of, essence, written
+from registry.masking.redaction import redacted, without_secrets
+from registry.memory.entries import dated, entries_of, essence, written
+from registry.memory.locating import locate
 from registry.operation import operation
 from registry.queries import get_atom
 from registry.records.ids import atom_id
 from registry.store.conflicts import has_markers
-from registry.store.memory_pages import LARGEST_PAGE, memory_path, page_to_replace, pages, soul_path
+from registry.store.memory_pages import (
+    LARGEST_PAGE,
+    memory_pages,
+    memory_path,
+    page_to_replace,
+    pages,
+    read_page,
+    soul_path,
+)
 
 MOST_ENTRIES = 2  # an append; more than that, and memory becomes a bin
 LONGEST_ENTRY = 2_000
@@ -41,6 +50,17 @@ class Rewritten:
         return asdict(self)
 
 
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    path: str
+    old: str  # the entry as it stood, and still stands in git
+    new: str | None  # None if it was forgotten
+    commit: str | None  # None if the entry already said that today
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
 def append_entries(
     registry: Registry,
     texts: Sequence[str],
@@ -50,13 +70,9 @@ def append_entries(
     cites: Sequence[str] = (),
 ) -> Appended:
     """Add dated entries to core memory or to a topic. A text that is a list is several entries."""
-    entries = [entry for text in texts for entry in entries_of(_masked(registry, text))]
-    if not entries:
-        raise BadInput("there is no text to remember")
+    entries = _new_entries(registry, texts)
     if len(entries) > MOST_ENTRIES:
         raise Refused(f"one append takes at most two entries, not {len(entries)}: keep what lasts")
-    if max(map(len, entries)) > LONGEST_ENTRY:
-        raise Refused(f"an entry is at most {LONGEST_ENTRY:,} characters: keep what lasts")
     citations = [_citation(registry, typed) for typed in cites]
     card = registry.card_named(card)
     path = memory_path(registry.path, card, topic)
@@ -78,6 +94,26 @@ def append_entries(
             change.transaction.put(path, _sized(text + addition.replace("\n", line_end)))
             commit = change.commit("Append to memory")
     return Appended(path, [line[2:-1] for line in added], skipped, commit)
+
+
+def replace_entry(
+    registry: Registry, old: str, new: str, *, card: str | None, topic: str | None = None
+) -> Corrected:
+    """Put `new`, dated today, in the place of the one entry that has the words `old`.
+
+    The entry may be in core memory or any topic, unless `topic` names its page.
+    """
+    entry, *more = _new_entries(registry, [new])
+    if more:
+        raise Refused(f"one entry takes the place of one, not {len(more) + 1}: append the others")
+    return _correct(registry, old, dated(entry, date.today()), card, topic)
+
+
+def forget_entry(
+    registry: Registry, old: str, *, card: str | None, topic: str | None = None
+) -> Corrected:
+    """Take out the one entry that has the words `old`, and what is nested in it. Git keeps it."""
+    return _correct(registry, old, None, card, topic)
 
 
 def rewrite_memory(
@@ -103,6 +139,39 @@ def rewrite_page(registry: Registry, path: str, text: str) -> str | None:
             return None
         change.transaction.put(path, content)
         return change.commit("Rewrite memory")
+
+
+def _correct(
+    registry: Registry, old: str, new: str | None, card: str | None, topic: str | None
+) -> Corrected:
+    root, card, old = registry.path, registry.card_named(card), without_secrets(old)
+    path = None if topic is None else memory_path(root, card, topic)
+    registry.folder.require_head()
+    with operation(registry) as change:
+        searched = [read_page(root, path)] if path else memory_pages(root, card)
+        place = locate(searched, old, with_nested=new is None)
+        path, before = place.page.path, page_to_replace(root, place.page.path).text
+        if before != place.page.text:  # an editor takes no lock
+            raise Refused(f"{root / path} was being edited; try again")
+        if new is None:
+            after = before[: place.line] + before[place.end :].partition("\n")[2]
+        else:
+            after = before[: place.start] + new + before[place.end :]
+        if after == before:
+            return Corrected(path, place.text, new, None)
+        # Words that are harmless alone can be a secret beside their new neighbours.
+        change.transaction.put(path, _sized(without_secrets(after)) if after.strip() else None)
+        commit = change.commit(f"{'Replace' if new else 'Forget'} an entry of memory")
+    return Corrected(path, place.text, new, commit)
+
+
+def _new_entries(registry: Registry, texts: Sequence[str]) -> list[str]:
+    entries = [entry for text in texts for entry in entries_of(_masked(registry, text))]
+    if not entries:
+        raise BadInput("there is no text to remember")
+    if max(map(len, entries)) > LONGEST_ENTRY:
+        raise Refused(f"an entry is at most {LONGEST_ENTRY:,} characters: keep what lasts")
+    return entries
 
 
 def _masked(registry: Registry, text: str) -> str:

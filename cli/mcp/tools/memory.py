@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from cli.mcp.results import abridged, text_page
 from cli.mcp.tool import COUNT, TEXT, Call, Effect, Json, Tools, texts
 from registry.memory.reading import read_memory, read_soul
-from registry.memory.writing import append_entries, rewrite_memory, rewrite_soul
+from registry.memory.writing import (
+    append_entries,
+    forget_entry,
+    replace_entry,
+    rewrite_memory,
+    rewrite_soul,
+)
 
 tools = Tools()
 
@@ -24,6 +30,14 @@ def memory_read(call: Call, topic: str | None = None, offset: int = 0) -> Json:
     """Read core memory and name the topics, or read one."""
     page, topics = read_memory(call.registry, card=call.card, topic=topic)
     return text_page(page.text, offset) | {"topics": abridged(topics)}
+
+
+@tools.add(Effect.REPLACES, old=TEXT, new=TEXT, topic=TEXT)
+def memory_replace(call: Call, old: str, new: str, topic: str | None = None) -> Json:
+    """Replace the entry that has the words `old`; new="" forgets it. Git keeps it."""
+    if new:
+        return replace_entry(call.registry, old, new, card=call.card, topic=topic).to_json()
+    return forget_entry(call.registry, old, card=call.card, topic=topic).to_json()
 
 
 @tools.add(Effect.REPLACES, text=TEXT, topic=TEXT)

@@ -20,7 +20,14 @@ from tests.support import COMMAND, ROOT, git, repository, transcript, turn, writ
 
 APPENDING = {"atoms_extract", "atoms_resolve", "atoms_judge", "atoms_elevate", "memory_append"}
 APPENDING |= {"history_append"}
-REPLACING = {"atoms_learn", "atoms_apply", "atoms_supersede", "memory_rewrite", "soul_update"}
+REPLACING = {
+    "atoms_learn",
+    "atoms_apply",
+    "atoms_supersede",
+    "memory_replace",
+    "memory_rewrite",
+    "soul_update",
+}
 VECTORS = {"memory_vsearch", "memory_vindex", "memory_vstatus"}
 
 

@@ -1,0 +1,105 @@
+"""Finds the entry that some words name, and the very characters of its page that it takes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from registry.errors import BadInput, Refused
+from registry.memory.entries import essence
+from registry.store.memory_pages import Page
+from registry.text.list_markers import MARKDOWN_MARKER
+
+_LINE = re.compile(
+    rf"^(?P<indent>[ \t]*)(?P<marker>{MARKDOWN_MARKER})?(?P<words>\S.*?)[ \t]*\r?$", re.MULTILINE
+)
+_HEADING = re.compile(r"#{1,6} ")
+_LISTED, _SHOWN = 10, 200  # entries in a refusal, and characters of each
+
+
+class Place(NamedTuple):
+    """A list item at any depth, or a paragraph."""
+
+    page: Page
+    line: int  # where its first line starts
+    start: int  # after its marker
+    own_end: int  # before the items that are nested under it
+    end: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.page.text[self.start : self.end].split())
+
+    def without_nested(self) -> "Place":
+        return self._replace(end=self.own_end)
+
+
+def locate(pages: Sequence[Page], words: str, *, with_nested: bool) -> Place:
+    """The one entry that has these words: all of its words, or else a part of them.
+
+    What is nested under it comes along if the words reach into that, or `with_nested`.
+    """
+    typed = _plain(re.sub(rf"\A\s*{MARKDOWN_MARKER}", "", words))
+    if not (gist := essence(typed.strip("…"))):
+        raise BadInput("name the entry by its words, or a part of them")
+    part = _as_a_part(typed)
+    places = [place for page in pages for place in places_in(page)]
+    for fits in (typed.__eq__, lambda text: essence(text) == gist, part.search):
+        for own in (True, False):
+            named = {place: place.without_nested() if own else place for place in places}
+            found = [place for place in places if fits(_plain(named[place].text))]
+            if not own:
+                found = _innermost(found)
+            if len(found) > 1:
+                raise Refused(_several(found))
+            if found:
+                return found[0] if with_nested else named[found[0]]
+    raise Refused(f"no entry of memory has the words {words[:_SHOWN]!r}; search memory for it")
+
+
+def places_in(page: Page) -> Iterator[Place]:
+    """The outermost are the entries that `entries_of` gives."""
+    opened: list[tuple[int, Place]] = []  # each with its indent, the outermost first
+    last = 0
+    for line in _LINE.finditer(page.text):
+        indent, end = len(line["indent"].expandtabs(4)), line.end("words")
+        heading = _HEADING.match(line[0])
+        apart = page.text.count("\n", last, line.start()) > 1
+        last = end
+        while opened and opened[-1][0] >= indent and (heading or line["marker"] or apart):
+            yield opened.pop()[1]
+        if heading:
+            yield from (opened.pop()[1] for _ in range(len(opened)))
+            continue
+        if opened and not line["marker"] and (inner := opened[-1][1]).own_end == inner.end:
+            opened[-1] = (opened[-1][0], inner._replace(own_end=end))
+        opened = [(depth, place._replace(end=end)) for depth, place in opened]
+        if line["marker"] or not opened:
+            opened.append((indent, Place(page, line.start(), line.start("words"), end, end)))
+    yield from (place for _, place in opened)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _as_a_part(typed: str) -> re.Pattern[str]:
+    """Whole words, so that `tea` is not in `team`; but an excerpt's `…` may cut through one."""
+    edge = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
+    before, after = ("" if end == "…" else edge for end in (typed[0], typed[-1]))
+    return re.compile(before + re.escape(typed.strip("… ").rstrip(".。")) + after)
+
+
+def _innermost(places: list[Place]) -> list[Place]:
+    return [
+        outer
+        for outer in places
+        if not any(
+            inner.page is outer.page and outer.start < inner.start < outer.end for inner in places
+        )
+    ]
+
+
+def _several(found: list[Place]) -> str:
+    listed = [f"{place.page.path}: {place.text[:_SHOWN]}" for place in found[:_LISTED]]
+    head = f"{len(found)} entries have those words; give more of one, its date or its topic:"
+    return "\n  ".join([head, *listed, *["…"][: len(found) > _LISTED]])
