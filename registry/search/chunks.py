@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import blake2b
+from itertools import groupby
 from typing import NamedTuple
 
 from registry.handle import Registry
 from registry.index.segments import read_segment
+from registry.memory.entries import words_of
+from registry.records.conversation import Speaker
+from registry.records.segment import Segment
 from registry.search.atoms import atom_texts_in
+from registry.search.excerpts import WIDTH
 from registry.search.history import segments_in, spoken_in
 from registry.search.hits import Key, Kind, Reach
 from registry.search.memory import passages
@@ -24,6 +29,8 @@ class Chunk(NamedTuple):
     key: Key
     text: str
     segment: str | None = None
+    speaker: Speaker | None = None  # in history
+    shown: str | None = None  # where a hit shows more than is embedded
 
 
 def digest(text: str) -> bytes:
@@ -35,8 +42,10 @@ def chunks_in(registry: Registry, reach: Reach) -> Iterator[Chunk]:
     index = registry.index
     if Kind.MEMORY in reach.kinds:
         # Entries are never joined, or an edit to one would move the cuts in all that follow it.
-        for entry in passages(registry.path, reach.cards):
-            yield from (Chunk(entry.key, piece) for piece in cut(entry.text))
+        for entry in passages(registry.path, reach):
+            pieces = list(cut(words_of(entry.text)))
+            shown = entry.text if len(pieces) == 1 else None
+            yield from (Chunk(entry.key, piece, shown=shown) for piece in pieces)
     if Kind.ATOM in reach.kinds:
         for number, text in atom_texts_in(index, reach):
             yield from (Chunk(Key(Kind.ATOM, str(number)), piece) for piece in cut(text))
@@ -44,8 +53,17 @@ def chunks_in(registry: Registry, reach: Reach) -> Iterator[Chunk]:
         for name, session in segments_in(index, reach):
             whole = Kind.SESSION in reach.kinds
             key = Key(Kind.SESSION, session) if whole else Key(Kind.HISTORY, name)
-            messages = spoken_in(index.using(partial(read_segment, name=name)))
-            yield from (Chunk(key, piece, name) for piece in packed(messages))
+            yield from _chunks_of(index.using(partial(read_segment, name=name)), key)
+
+
+def _chunks_of(segment: Segment, key: Key) -> Iterator[Chunk]:
+    """Speakers are kept apart: what a user tells is short, and would be lost in the reply."""
+    exchange = "\n".join(spoken_in(segment))
+    shown = exchange if len(exchange) <= WIDTH else None
+    spoken = (each for each in segment.messages if each.speaker != Speaker.TOOL)
+    for speaker, run in groupby(spoken, lambda each: each.speaker):
+        for piece in packed(each.text for each in run):
+            yield Chunk(key, piece, segment.id, speaker, shown)
 
 
 def cut(text: str) -> Iterator[str]:

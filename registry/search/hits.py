@@ -30,6 +30,11 @@ class Reach(NamedTuple):
     everything: bool = False  # also superseded and retracted atoms
     projects: frozenset[str] | None = None
     session: str | None = None
+    persona: bool = False  # also the cards' souls
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.kinds) > 1
 
 
 class Key(NamedTuple):

@@ -1,53 +1,54 @@
 """Ranks by meaning, and fuses that with the ranking by keywords."""
 
+import math
 from collections.abc import Iterable, Iterator
-from heapq import nlargest
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
 from registry.errors import AtomsError
 from registry.handle import Registry
+from registry.index.segments import read_segment
 from registry.masking.redaction import without_secrets
 from registry.search.chunks import LONGEST, chunks_in, digest
 from registry.search.embedding import Embedder
+from registry.search.excerpts import best_window
 from registry.search.hits import Found, Key, Reach
+from registry.search.nearness import YARDSTICKS, nearness, yardsticks
+from registry.search.scoring import Weights
 from registry.search.vectors import Vectors
+from registry.search.worth import worth
+from registry.text.dates import day_terms
 
 T = TypeVar("T")
 
 BACKLOG = 1000  # how many chunks a search embeds by itself
 
 _AT_ONCE = 4000  # vectors in memory
-_KEYWORDS = 0.55  # their share of a fused score: the very words beat the like of them
-_CONVINCING = 0.3  # a keyword score. Under it, even the best match is only a stray word
+_KEYWORDS = 0.8  # what holding the whole query scores by itself
+_STEEPNESS = 2  # so that holding a part of it, such as one common word, scores little
 
 
 def fused(
-    registry: Registry, reach: Reach, query: str, by_keywords: list[Found], pool: int
-) -> list[Found]:
-    """Both rankings in one. Where there is no model to be had, say so and keep to the keywords."""
+    registry: Registry, reach: Reach, query: str, by_keywords: list[Found], weights: Weights
+) -> list[Found] | None:
+    """Both rankings in one. Where there is no model to be had, say so and give None.
+
+    Words and meaning are two chances to be the answer, and a score is that of at least one.
+    It depends on no other hit, so the best of bad hits still scores low.
+    """
     try:
-        by_meaning = _by_meaning(registry, reach, query)
+        together = _by_meaning(registry, reach, query)
     except AtomsError as error:
         registry.folder.notify(f"{error}; searching by keywords only")
-        return by_keywords
-    nearest = nlargest(pool, by_meaning.values(), key=lambda each: each.score)
-    if not nearest:
-        return by_keywords
-
-    # Each model has its own range of similarities, so they count by their place in it.
-    floor, ceiling = max(0, nearest[-1].score), nearest[0].score
-    best = max([_CONVINCING, *(each.score for each in by_keywords)])
-    shares = [each._replace(score=_KEYWORDS * each.score / best) for each in by_keywords]
-    for each in nearest:
-        if each.score > 0:
-            nearness = (each.score - floor) / (ceiling - floor) if ceiling > floor else 1
-            shares.append(each._replace(score=(1 - _KEYWORDS) * nearness))
-
-    together: dict[Key, Found] = {}
-    for each in sorted(shares, key=lambda each: -each.score):  # the larger share gives the excerpt
-        first = together.setdefault(each.key, each._replace(score=0))
-        together[each.key] = first._replace(score=first.score + each.score)
+        return None
+    for worded in by_keywords:
+        worded = worded._replace(score=_for_its_words(registry, reach, query, worded, weights))
+        meant = together.get(worded.key, worded._replace(score=0))
+        surer = max(worded, meant, key=lambda each: each.score)  # it gives the excerpt
+        together[worded.key] = surer._replace(score=1 - (1 - worded.score) * (1 - meant.score))
     return sorted(together.values(), key=lambda each: -each.score)
 
 
@@ -55,7 +56,7 @@ def embed_missing(registry: Registry, reach: Reach, *, afresh: bool) -> tuple[in
     """Level the vectors with these texts, and count those embedded and those dropped."""
     model, vectors = Embedder(registry.settings), Vectors(registry)
     current = {digest(chunk.text) for chunk in chunks_in(registry, reach)}
-    dropped = vectors.keep_only(current)
+    dropped = vectors.keep_only(current | set(map(digest, YARDSTICKS)))
     due = len(current if afresh else current - vectors.digests())
     embedded = 0
     for chunks in _batches(chunks_in(registry, reach)):
@@ -68,7 +69,28 @@ def embed_missing(registry: Registry, reach: Reach, *, afresh: bool) -> tuple[in
             vectors.write(batch, matrix)
             embedded += len(batch)
             registry.progress("Embedding", embedded, max(due, embedded))
+    if current:
+        yardsticks(model, vectors)
     return embedded, dropped
+
+
+def _for_its_words(
+    registry: Registry, reach: Reach, query: str, found: Found, weights: Weights
+) -> float:
+    def for_holding(share: float) -> float:
+        return _KEYWORDS * math.pow(min(1, share), _STEEPNESS)
+
+    if not found.segment:
+        return for_holding(found.score)
+    if not reach.is_mixed:
+        return for_holding(max(found.score, best_window(found.text, weights).weight))
+    segment = registry.index.using(partial(read_segment, name=found.segment))
+    of_its_day = sum(weights.get(term, 0) for term in day_terms(segment.day))
+    return max(
+        worth(each.speaker, each.text, query)
+        * for_holding(of_its_day + best_window(each.text, weights).weight)
+        for each in segment.messages
+    )
 
 
 def _by_meaning(registry: Registry, reach: Reach, query: str) -> dict[Key, Found]:
@@ -79,6 +101,7 @@ def _by_meaning(registry: Registry, reach: Reach, query: str) -> dict[Key, Found
     # Masked before it is cut, as half of a secret may not be known for one.
     [(_, asked)] = model.embed([without_secrets(query).strip()[:LONGEST]])
     vectors.check_size(asked, vectors.size())
+    sticks = yardsticks(model, vectors)
     nearest: dict[Key, Found] = {}
     allowance, left_out = BACKLOG, 0
     for chunks in _batches(chunks_in(registry, reach)):
@@ -92,10 +115,14 @@ def _by_meaning(registry: Registry, reach: Reach, query: str) -> dict[Key, Found
             vectors.write(batch, matrix)
             stored.update(zip(batch, matrix, strict=True))
             registry.progress("Embedding", len(stored), len(texts) - len(later))
-        for key, text, segment in (chunk for chunk in chunks if chunk.text in stored):
-            similarity = float(stored[text] @ asked[0])
-            if key not in nearest or similarity > nearest[key].score:
-                nearest[key] = Found(key, similarity, text, segment)
+        chunks = [chunk for chunk in chunks if chunk.text in stored]
+        rows = np.reshape([stored[chunk.text] for chunk in chunks], (-1, asked.shape[1]))
+        for chunk, score in zip(chunks, nearness(asked[0], rows, sticks), strict=True):
+            if score and chunk.speaker and reach.is_mixed:
+                score *= worth(chunk.speaker, chunk.text, query)
+            if score > (nearest[chunk.key].score if chunk.key in nearest else 0):
+                text = chunk.shown or chunk.text
+                nearest[chunk.key] = Found(chunk.key, score, text, chunk.segment)
     if left_out:
         registry.folder.notify(
             f"chunks without a vector yet, found by keywords only: {left_out:,}; "

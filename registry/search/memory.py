@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from registry.errors import BadInput
-from registry.search.hits import Found, Key, Kind
+from registry.search.hits import Found, Key, Kind, Reach
 from registry.search.scoring import Weights, brevity
 from registry.text.dates import day_terms
 from registry.text.search_terms import search_terms
@@ -38,13 +38,14 @@ def all_cards(root: Path) -> tuple[str, ...]:
     return tuple(cards)
 
 
-def passages(root: Path, cards: Iterable[str]) -> Iterator[Passage]:
+def passages(root: Path, reach: Reach) -> Iterator[Passage]:
     if not (root / "memory").is_dir():  # spares loading the patterns that mask secrets
         return
     from registry.memory.entries import entries_of
-    from registry.store.memory_pages import pages
+    from registry.store.memory_pages import memory_pages, pages
 
-    for page in (page for card in cards for page in pages(root, card)):
+    read = pages if reach.persona else memory_pages
+    for page in (page for card in reach.cards for page in read(root, card)):
         topic = page.name if page.is_topic else ""
         parts = ["", *_HEADING.split(page.text)]
         entries = (

@@ -1,6 +1,7 @@
 """One search, from the query to its hits."""
 
 from dataclasses import replace
+from itertools import islice
 from sqlite3 import Connection
 
 from registry.errors import BadInput
@@ -15,6 +16,7 @@ from registry.search.hits import Found, Hit, Kind, Reach, Within
 from registry.search.memory import Memory, Passage, passages
 from registry.search.query import weighted_terms
 from registry.search.scoring import Collection, Weights, weights_over
+from registry.search.worth import worth_as_the_last
 
 _KINDS = {
     None: (Kind.ATOM, Kind.MEMORY, Kind.HISTORY),
@@ -24,7 +26,7 @@ _KINDS = {
     Within.SESSIONS: (Kind.SESSION,),
 }
 _MOST_HITS = 1 << 31
-_FUSED = 50  # how many of each ranking's best
+_SPARE = 50  # how many more are ranked by keywords, where some may yet be passed or left out
 
 
 def search(
@@ -38,11 +40,14 @@ def search(
     project: str | None = None,
     card: str | None = None,
     session: str | None = None,
+    known: str = "",
 ) -> list[Hit]:
     """The best matches, best first: of atoms, memory and history, unless `within` names one.
 
     `everything` adds superseded and retracted atoms. `project` keeps to one project and what is
     for everywhere. `session` keeps to one conversation, named by its ID or the start of it.
+    `known` is text that the caller has already, such as the wake-up: no hit repeats it.
+    The persona is found only within memory, by keywords.
     """
     if limit < 0:
         raise BadInput(f"a limit is 0 or more, not {limit}")
@@ -53,16 +58,24 @@ def search(
         everything,
         None if project is None else _projects(registry, _encodable(project)),
         session and _session(registry, _encodable(session)),
+        persona=within == Within.MEMORY and not semantic,
     )
     asked = weighted_terms(query)
-    entries = list(passages(registry.path, reach.cards)) if Kind.MEMORY in reach.kinds else []
-    pool = max(limit, _FUSED) if semantic else limit
+    entries = list(passages(registry.path, reach)) if Kind.MEMORY in reach.kinds else []
+    pool = limit + (_SPARE if semantic or known else 1)
     found, weights = registry.index.using(lambda db: _by_keywords(db, reach, entries, asked, pool))
+    ranked = None
     if semantic:
         from registry.search.meaning import fused
 
-        found = fused(registry, reach, query, found, pool)
-    return registry.index.using(lambda db: [_hit(db, each, weights) for each in found[:limit]])
+        ranked = fused(registry, reach, query, found, weights)
+    if ranked is None:
+        ranked = found
+        if reach.is_mixed:
+            ranked = registry.index.using(lambda db: _echoes_last(db, found, query))
+    known = " ".join(known.split())
+    new = list(islice((each for each in ranked if " ".join(each.text.split()) not in known), limit))
+    return registry.index.using(lambda db: [_hit(db, each, weights) for each in new])
 
 
 def _by_keywords(
@@ -78,6 +91,16 @@ def _by_keywords(
         weights = weights_over(collections, asked)
         found = [each for collection in collections for each in collection.best(weights, limit)]
     return sorted(found, key=lambda each: -each.score), weights
+
+
+def _echoes_last(db: Connection, found: list[Found], query: str) -> list[Found]:
+    def weighed(each: Found) -> Found:
+        if not each.segment:
+            return each
+        last = read_segment(db, each.segment).messages[-1]
+        return each._replace(score=each.score * worth_as_the_last(last, query))
+
+    return sorted(map(weighed, found), key=lambda each: -each.score)
 
 
 def _hit(db: Connection, found: Found, weights: Weights) -> Hit:
