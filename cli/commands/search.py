@@ -23,6 +23,8 @@ from registry.text.showing import one_line, visible
 
 app = typer.Typer()
 
+_WEAK = 0.25  # a score by meaning
+
 
 @command(app, 'atoms search "why did we drop Redis?" --in history', name="search")
 def search_(
@@ -57,7 +59,7 @@ def search_(
         card=card,
         session=session,
     )
-    lines = (line for hit in hits for line in _hit_lines(hit, card))
+    lines = (line for hit in hits for line in _hit_lines(hit, card, scored=semantic))
     call.answer(lambda: [hit.to_json() for hit in hits], lines)
     if not hits and not call.as_json:
         complain("nothing found")
@@ -114,10 +116,11 @@ def _told(update: VectorUpdate) -> str:
     return f"{counted(update.embedded, 'chunk')} embedded, {update.dropped:,} dropped"
 
 
-def _hit_lines(hit: Hit, card: str | None) -> Iterator[str]:
+def _hit_lines(hit: Hit, card: str | None, *, scored: bool) -> Iterator[str]:
     closed = hit.status if hit.status != Status.OPEN else None
     heirs = succession(hit.replaces, hit.replaced_by)
-    facts = one_line(", ".join(filter(None, (hit.day, closed, *heirs, hit.file))))
+    score = f"score {hit.score:.2f}{', weak' * (hit.score < _WEAK)}" if scored else None
+    facts = one_line(", ".join(filter(None, (hit.day, closed, *heirs, hit.file, score))))
     yield f"{styled(one_line(hit.ref), 'bold')}  {styled(facts, 'dim') if facts else ''}".rstrip()
     shown, end = visible(with_paths("", hit.paths)), 0
     for span in hit.matches:

@@ -1,13 +1,14 @@
 """Finds the entry that some words name, and the very characters of its page that it takes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from registry.errors import BadInput, Refused
 from registry.memory.entries import essence
 from registry.store.memory_pages import Page
 from registry.text.list_markers import MARKDOWN_MARKER
+from registry.text.showing import clipped, flat
 
 _LINE = re.compile(
     rf"^(?P<indent>[ \t]*)(?P<marker>{MARKDOWN_MARKER})?(?P<words>\S.*?)[ \t]*\r?$", re.MULTILINE
@@ -27,23 +28,27 @@ class Place(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(self.page.text[self.start : self.end].split())
+        return flat(self.page.text[self.start : self.end])
 
     def without_nested(self) -> "Place":
         return self._replace(end=self.own_end)
 
 
 def locate(pages: Sequence[Page], words: str, *, with_nested: bool) -> Place:
-    """The one entry that has these words: all of its words, or else a part of them.
+    """The one entry that has these words: all of them with its date, or without, or a part.
 
     What is nested under it comes along if the words reach into that, or `with_nested`.
     """
     typed = _plain(re.sub(rf"\A\s*{MARKDOWN_MARKER}", "", words))
     if not (gist := essence(typed.strip("…"))):
         raise BadInput("name the entry by its words, or a part of them")
-    part = _as_a_part(typed)
     places = [place for page in pages for place in places_in(page)]
-    for fits in (typed.__eq__, lambda text: essence(text) == gist, part.search):
+    tests: list[Callable[[str], object]] = [
+        lambda text: essence(text) == gist and text.startswith(typed[: len("2026-06-07")]),
+        lambda text: essence(text) == gist,
+        _as_a_part(typed).search,
+    ]
+    for fits in tests:
         for own in (True, False):
             named = {place: place.without_nested() if own else place for place in places}
             found = [place for place in places if fits(_plain(named[place].text))]
@@ -79,7 +84,7 @@ def places_in(page: Page) -> Iterator[Place]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return flat(text.casefold())
 
 
 def _as_a_part(typed: str) -> re.Pattern[str]:
@@ -100,6 +105,6 @@ def _innermost(places: list[Place]) -> list[Place]:
 
 
 def _several(found: list[Place]) -> str:
-    listed = [f"{place.page.path}: {place.text[:_SHOWN]}" for place in found[:_LISTED]]
+    listed = [f"“{clipped(place.text, _SHOWN)}” in {place.page.name}" for place in found[:_LISTED]]
     head = f"{len(found)} entries have those words; give more of one, its date or its topic:"
-    return "\n  ".join([head, *listed, *["…"][: len(found) > _LISTED]])
+    return f"{head} {', '.join(listed)}{', …' * (len(found) > _LISTED)}"

@@ -1,6 +1,5 @@
 """Ranks by meaning, and fuses that with the ranking by keywords."""
 
-import math
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
@@ -19,7 +18,7 @@ from registry.search.hits import Found, Key, Reach
 from registry.search.nearness import YARDSTICKS, nearness, yardsticks
 from registry.search.scoring import Weights
 from registry.search.vectors import Vectors
-from registry.search.worth import worth
+from registry.search.worth import Worth
 from registry.text.dates import day_terms
 
 T = TypeVar("T")
@@ -27,8 +26,7 @@ T = TypeVar("T")
 BACKLOG = 1000  # how many chunks a search embeds by itself
 
 _AT_ONCE = 4000  # vectors in memory
-_KEYWORDS = 0.8  # what holding the whole query scores by itself
-_STEEPNESS = 2  # so that holding a part of it, such as one common word, scores little
+_NEVER_SURE = 0.95  # so that the very words can always beat the like of them
 
 
 def fused(
@@ -39,13 +37,14 @@ def fused(
     Words and meaning are two chances to be the answer, and a score is that of at least one.
     It depends on no other hit, so the best of bad hits still scores low.
     """
+    worth = Worth(query)
     try:
-        together = _by_meaning(registry, reach, query)
+        together = _by_meaning(registry, reach, query, worth)
     except AtomsError as error:
         registry.folder.notify(f"{error}; searching by keywords only")
         return None
     for worded in by_keywords:
-        worded = worded._replace(score=_for_its_words(registry, reach, query, worded, weights))
+        worded = worded._replace(score=_for_its_words(registry, reach, worth, worded, weights))
         meant = together.get(worded.key, worded._replace(score=0))
         surer = max(worded, meant, key=lambda each: each.score)  # it gives the excerpt
         together[worded.key] = surer._replace(score=1 - (1 - worded.score) * (1 - meant.score))
@@ -75,25 +74,22 @@ def embed_missing(registry: Registry, reach: Reach, *, afresh: bool) -> tuple[in
 
 
 def _for_its_words(
-    registry: Registry, reach: Reach, query: str, found: Found, weights: Weights
+    registry: Registry, reach: Reach, worth: Worth, found: Found, weights: Weights
 ) -> float:
-    def for_holding(share: float) -> float:
-        return _KEYWORDS * math.pow(min(1, share), _STEEPNESS)
-
     if not found.segment:
-        return for_holding(found.score)
+        return worth.of_holding(found.score)
     if not reach.is_mixed:
-        return for_holding(max(found.score, best_window(found.text, weights).weight))
+        return worth.of_holding(max(found.score, best_window(found.text, weights).weight))
     segment = registry.index.using(partial(read_segment, name=found.segment))
     of_its_day = sum(weights.get(term, 0) for term in day_terms(segment.day))
     return max(
-        worth(each.speaker, each.text, query)
-        * for_holding(of_its_day + best_window(each.text, weights).weight)
+        worth.of_saying(each.speaker, each.text)
+        * worth.of_holding(of_its_day + best_window(each.text, weights).weight)
         for each in segment.messages
     )
 
 
-def _by_meaning(registry: Registry, reach: Reach, query: str) -> dict[Key, Found]:
+def _by_meaning(registry: Registry, reach: Reach, query: str, worth: Worth) -> dict[Key, Found]:
     """Each thing that can be found, scored by the nearest of its chunks."""
     model, vectors = Embedder(registry.settings), Vectors(registry)
     if not query.strip() or not registry.folder.head():
@@ -118,8 +114,9 @@ def _by_meaning(registry: Registry, reach: Reach, query: str) -> dict[Key, Found
         chunks = [chunk for chunk in chunks if chunk.text in stored]
         rows = np.reshape([stored[chunk.text] for chunk in chunks], (-1, asked.shape[1]))
         for chunk, score in zip(chunks, nearness(asked[0], rows, sticks), strict=True):
+            score *= _NEVER_SURE
             if score and chunk.speaker and reach.is_mixed:
-                score *= worth(chunk.speaker, chunk.text, query)
+                score *= worth.of_saying(chunk.speaker, chunk.text)
             if score > (nearest[chunk.key].score if chunk.key in nearest else 0):
                 text = chunk.shown or chunk.text
                 nearest[chunk.key] = Found(chunk.key, score, text, chunk.segment)

@@ -6,13 +6,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from heapq import nlargest
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from registry.errors import BadInput
 from registry.search.hits import Found, Key, Kind, Reach
 from registry.search.scoring import Weights, brevity
 from registry.text.dates import day_terms
 from registry.text.search_terms import search_terms
+
+if TYPE_CHECKING:
+    from registry.store.memory_pages import Page
 
 _HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -41,21 +44,27 @@ def all_cards(root: Path) -> tuple[str, ...]:
 def passages(root: Path, reach: Reach) -> Iterator[Passage]:
     if not (root / "memory").is_dir():  # spares loading the patterns that mask secrets
         return
-    from registry.memory.entries import entries_of
     from registry.store.memory_pages import memory_pages, pages
 
     read = pages if reach.persona else memory_pages
-    for page in (page for card in reach.cards for page in read(root, card)):
-        topic = page.name if page.is_topic else ""
-        parts = ["", *_HEADING.split(page.text)]
-        entries = (
-            (entry, heading)
-            for heading, body in zip(parts[::2], parts[1::2], strict=True)
-            for entry in entries_of(body) or [heading.strip()]
-            if entry
-        )
-        for at, (entry, heading) in enumerate(entries):
-            yield Passage(Key(Kind.MEMORY, page.path, at), entry, f"{topic} {heading}")
+    for card in reach.cards:
+        for page in read(root, card):
+            yield from passages_of(page)
+
+
+def passages_of(page: "Page") -> Iterator[Passage]:
+    from registry.memory.entries import entries_of
+
+    topic = page.name if page.is_topic else ""
+    parts = ["", *_HEADING.split(page.text)]
+    entries = (
+        (entry, heading)
+        for heading, body in zip(parts[::2], parts[1::2], strict=True)
+        for entry in entries_of(body) or [heading.strip()]
+        if entry
+    )
+    for at, (entry, heading) in enumerate(entries):
+        yield Passage(Key(Kind.MEMORY, page.path, at), entry, f"{topic} {heading}")
 
 
 class Memory:

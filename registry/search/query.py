@@ -23,6 +23,19 @@ _CHINESE_FUNCTION_WORDS = re.compile(
     "为什么|什么|怎么样?|时候|一下|一个|可以|然后|哪[里个些]?|[这那][里个些]?|如何|多少"
     "|[我你他她它]们?|[的了吗呢吧啊是在和与把被有就都也还要谁]"
 )
+# A capital that opens no sentence and is not "I", a digit, or what joins an identifier.
+_NAME = re.compile(r"(?<=[^.!?\s])\s*(?!I\b)[A-Z]|[0-9_]|\w[./]\w|--\w")
+
+
+def is_prose(query: str) -> bool:
+    """Whether it is a sentence, rather than some words to look up."""
+    query = query[:LONGEST_QUERY]
+    stop_words = (term for term in search_terms(query) if term.startswith(STOP))
+    return bool(any(stop_words) or _CHINESE_FUNCTION_WORDS.search(query))
+
+
+def has_a_name(query: str) -> bool:
+    return bool(_NAME.search(query[:LONGEST_QUERY]))
 
 
 def weighted_terms(query: str) -> dict[str, float]:

@@ -16,7 +16,8 @@ from registry.search.hits import Found, Hit, Kind, Reach, Within
 from registry.search.memory import Memory, Passage, passages
 from registry.search.query import weighted_terms
 from registry.search.scoring import Collection, Weights, weights_over
-from registry.search.worth import worth_as_the_last
+from registry.search.worth import Worth
+from registry.text.showing import flat
 
 _KINDS = {
     None: (Kind.ATOM, Kind.MEMORY, Kind.HISTORY),
@@ -72,9 +73,9 @@ def search(
     if ranked is None:
         ranked = found
         if reach.is_mixed:
-            ranked = registry.index.using(lambda db: _echoes_last(db, found, query))
-    known = " ".join(known.split())
-    new = list(islice((each for each in ranked if " ".join(each.text.split()) not in known), limit))
+            ranked = registry.index.using(lambda db: _echoes_last(db, found, Worth(query)))
+    known = flat(known)
+    new = list(islice((each for each in ranked if flat(each.text) not in known), limit))
     return registry.index.using(lambda db: [_hit(db, each, weights) for each in new])
 
 
@@ -93,12 +94,12 @@ def _by_keywords(
     return sorted(found, key=lambda each: -each.score), weights
 
 
-def _echoes_last(db: Connection, found: list[Found], query: str) -> list[Found]:
+def _echoes_last(db: Connection, found: list[Found], worth: Worth) -> list[Found]:
     def weighed(each: Found) -> Found:
         if not each.segment:
             return each
         last = read_segment(db, each.segment).messages[-1]
-        return each._replace(score=each.score * worth_as_the_last(last, query))
+        return each._replace(score=each.score * worth.of_ending_in(last))
 
     return sorted(map(weighed, found), key=lambda each: -each.score)
 

@@ -1,7 +1,8 @@
-"""Search by meaning, on two invented chat partners: `python -m tests.benchmarks.meaning [tune]`.
+"""Search by meaning, on two invented chat partners: `python -m tests.benchmarks.meaning`.
 
 It uses the model that the settings name. Every other question is for tuning; the rest are only
 ever scored. Each is appended to the chat before it is searched for, as a bot would do.
+The argument `tune` asks the first half, and `english` keeps to what an English model can read.
 """
 
 import sys
@@ -72,11 +73,12 @@ def report(way, results):
     print(f"{way:24}{counts}  separation {separation:.2f}, median score {medians}")
 
 
-def main(tuning):
+def main(tuning, english):
     results = defaultdict(list)
-    for path in PARTNERS:
+    for at, path in enumerate(PARTNERS[:1] if english else PARTNERS):
         partner = tomllib.loads(path.read_text(encoding="utf-8"))
-        questions = partner["questions"][(PARTNERS.index(path) + tuning) % 2 :: 2]
+        questions = partner["questions"][(at + tuning) % 2 :: 2]
+        questions = [each for each in questions if each[1].isascii() or not english]
         with TemporaryDirectory() as folder:
             registry = open_registry(Path(folder, "registry"))
             fill(registry, partner)
@@ -87,4 +89,4 @@ def main(tuning):
 
 
 if __name__ == "__main__":
-    main(tuning=sys.argv[1:] == ["tune"])
+    main(tuning="tune" in sys.argv, english="english" in sys.argv)

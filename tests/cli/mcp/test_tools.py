@@ -96,6 +96,8 @@ def test_memory_and_soul(agent, registry):
     agent("memory_rewrite", text=text)
     assert "".join(page["text"] for page in agent.pages("memory_read")) == text
     assert len({row["text"] for row in agent.rows("memory_search", query="shelf", limit=25)}) == 60
+    assert agent("memory_replace", old="Shelf 7", new="Bare.")["new"].endswith("Bare.")
+    assert agent("memory_replace", old="Bare", new="")["new"] is None
     agent("soul_update", text="-")
     assert agent("soul_read")["text"] == "-\n"
 

@@ -19,6 +19,7 @@ from registry.governance.superseding import supersede
 from registry.search import index_status, meaning, search, update_vectors
 from registry.search.chunks import cut, packed
 from registry.search.embedding import LOCAL_MODEL
+from registry.search.nearness import YARDSTICKS
 from registry.search.vectors import stored_atom_vectors
 from tests.fake_llm import FakeLlm, Response, refusal
 from tests.support import COMMAND, everything_in, git
@@ -40,9 +41,10 @@ def embeddings(request):
 
 
 def sent(server):
+    """All but the fixed texts that scores are measured against."""
     texts = [text for request in server.requests for text in request.json["input"]]
     server.requests.clear()
-    return texts
+    return [text for text in texts if text not in YARDSTICKS]
 
 
 def configured(registry, **settings):
@@ -84,6 +86,40 @@ def test_meaning_and_keywords_are_fused(served, server, archive, notices):
     assert (request.path, request.json["model"]) == ("/v1/embeddings", "m")
     assert request.headers["Authorization"] == "Bearer k"
     assert "$ tool output" not in sent(server) and notices == []
+
+
+def test_an_entry_is_embedded_bare_and_the_persona_not_at_all(served, server, remember):
+    remember("You have a cat.", "soul.md")
+    remember("- 2024-03-02: Has a kitten. [ATM-000001]\n- 2024-03-03: Feeds a stray cat.")
+    update_vectors(served)
+    assert sent(server) == ["Has a kitten.", "Feeds a stray cat."]
+    kitten, stray = "2024-03-02: Has a kitten. [ATM-000001]", "2024-03-03: Feeds a stray cat."
+    assert found(served, "cat") == found(served, "cat", within="memory") == [stray, kitten]
+    assert [request.json["input"] for request in server.requests] == [["cat"]] * 2
+    assert found(served, "cat", known=f"Memory:\n- {stray}\n", limit=1) == [kitten]
+    assert [hit.text for hit in search(served, "cat")] == [stray]
+    assert search(served, "cat", within="memory")[0].text == "You have a cat."
+
+
+@pytest.mark.parametrize("shared", [0.1, 6])  # unrelated texts then have a cosine of 0 or 0.8
+def test_a_weak_match_looks_weak_whatever_the_models_range(served, server, shared):
+    def compressed(text):
+        return {"embedding": [*vector(text), shared, 3.0 * (text == "Why?")]}
+
+    server.respond = lambda r: Response({"data": list(map(compressed, r.json["input"]))})
+    first, *others = search(served, "猫", semantic=True)
+    assert first.text == "Has a kitten." and first.score > 0.9
+    assert all(hit.score < 0.1 for hit in [*others, *search(served, "Why?", semantic=True)])
+
+
+def test_neither_a_common_word_nor_the_chat_outvotes_a_fact(served, archive, remember):
+    remember("Has a kitten.\n\n我的原则是有什么说什么。\n\nThe vet's invoice is QX-4471.")
+    archive(old=["Hi", "Do you like my cat?"], now=["我的猫叫什么？"])
+    assert found(served, "我的猫叫什么？")[0] == "Has a kitten."
+    assert search(served, "我的猫叫什么？", within="history")[0].score > 0.3
+    assert found(served, "QX-4471")[0].endswith("QX-4471.")
+    remember("猫叫年糕。")
+    assert [hit.kind for hit in search(served, "我的猫叫什么？")] == ["memory", "history"]
 
 
 def test_a_superseded_atom_is_not_found_by_meaning(served):
