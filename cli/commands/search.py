@@ -23,7 +23,7 @@ from registry.text.showing import one_line, visible
 
 app = typer.Typer()
 
-_WEAK = 0.25  # a score by meaning
+_WEAK = 0.2  # a score by meaning
 
 
 @command(app, 'atoms search "why did we drop Redis?" --in history', name="search")

@@ -78,8 +78,8 @@ def _for_its_words(
 ) -> float:
     if not found.segment:
         return worth.of_holding(found.score)
-    if not reach.is_mixed:
-        return worth.of_holding(max(found.score, best_window(found.text, weights).weight))
+    if not reach.is_mixed:  # among long texts, words tell more than meaning does
+        return found.score
     segment = registry.index.using(partial(read_segment, name=found.segment))
     of_its_day = sum(weights.get(term, 0) for term in day_terms(segment.day))
     return max(

@@ -32,6 +32,7 @@ def yardsticks(model: Embedder, vectors: Vectors) -> Matrix:
 
 def nearness(asked: Matrix, texts: Matrix, sticks: Matrix) -> list[float]:
     """How far each text's cosine with the query is, on the way from what chance gives to 1."""
-    middle = sticks.mean(axis=0)
-    chance = np.clip((texts @ middle + asked @ middle) / 2, 0, 0.999)
+    # The lower quartile, since some of the sticks will be like a text in language or in form.
+    own, each = (np.quantile(rows @ sticks.T, 0.25, axis=-1) for rows in (asked, texts))
+    chance = np.clip((own + each) / 2, 0, 0.999)
     return list(np.clip((texts @ asked - chance) / (1 - chance), 0, 1).tolist())
