@@ -14,7 +14,7 @@ from registry.masking.redaction import without_secrets
 from registry.search.chunks import LONGEST, chunks_in, digest
 from registry.search.embedding import Embedder
 from registry.search.excerpts import best_window
-from registry.search.hits import Found, Key, Reach
+from registry.search.hits import Found, Key, Kind, Reach
 from registry.search.nearness import YARDSTICKS, nearness, yardsticks
 from registry.search.scoring import Weights
 from registry.search.vectors import Vectors
@@ -78,8 +78,10 @@ def _for_its_words(
 ) -> float:
     if not found.segment:
         return worth.of_holding(found.score)
-    if not reach.is_mixed:  # among long texts, words tell more than meaning does
-        return found.score
+    if found.key.kind == Kind.SESSION:  # some chunk of a long text is near anything
+        return 1 - (1 - found.score) ** 2  # so its words count twice
+    if not reach.is_mixed:
+        return worth.of_holding(max(found.score, best_window(found.text, weights).weight))
     segment = registry.index.using(partial(read_segment, name=found.segment))
     of_its_day = sum(weights.get(term, 0) for term in day_terms(segment.day))
     return max(
