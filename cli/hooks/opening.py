@@ -25,7 +25,7 @@ def open_within_deadline(path: Path, settings: Settings, lock_patience: float = 
     hasty = replace(settings, push=False, lock_timeout=lock_patience)
 
     def catch_up() -> None:
-        with open_without_recovery(path, hasty) as own:  # a connection belongs to one thread
+        with open_without_recovery(path, hasty) as own:  # it may outlast the deadline
             own.index.refresh()
 
     try:

@@ -2,11 +2,14 @@
 
 import json
 import sqlite3
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from registry.errors import BadInput, StoreError
+from registry.index.idle import put_aside, take_back
 from registry.index.tables import SCHEMA_VERSION, TABLES
 from registry.progress import Progress, silent
 from registry.store.folder import Folder
@@ -30,7 +33,7 @@ def check_sqlite() -> str:
 
 
 class Index:
-    """Answers for the registry's head, or for one `pinned` commit."""
+    """Answers for the registry's head, or for one `pinned` commit. Threads take turns at it."""
 
     def __init__(
         self,
@@ -45,7 +48,9 @@ class Index:
         self._progress = progress
         self._pinned = pinned
         self._on_disk = pinned is None
-        self._db: sqlite3.Connection | None = None
+        self._turn = threading.RLock()
+        self._db: sqlite3.Connection | None = None  # one to a file is put aside between uses
+        self._inode: int | None = None  # of that file
         self._level_with: str | None = None
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -58,11 +63,29 @@ class Index:
         self.using(lambda _: None)
 
     def rebuild(self) -> None:
-        self._discard()
-        self.refresh()
+        with self._turn:
+            self._discard()
+            self.refresh()
 
     def using(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do some work on an index that is up to date. The work may be tried again."""
+        with self._turn:
+            borrowed = self._db is None
+            self._db = self._db or take_back(self)
+            try:
+                return self._with_remedies(work)
+            finally:
+                if borrowed and self._on_disk and self._db:
+                    put_aside(self, self._db)
+                    self._db = None
+
+    def close(self) -> None:
+        with self._turn:
+            if db := self._db or take_back(self):
+                db.close()
+            self._db = self._level_with = None
+
+    def _with_remedies(self, work: Callable[[sqlite3.Connection], T]) -> T:
         # First replace the file. If that fails too, the disk is full or read-only: use memory.
         for remedy in (self._discard, self._move_to_memory):
             try:
@@ -77,17 +100,14 @@ class Index:
                 remedy()
         return work(self._current())
 
-    def close(self) -> None:
-        if self._db:
-            self._db.close()
-        self._db = self._level_with = None
-
     def _current(self) -> sqlite3.Connection:
         head = self._head()
         if self._db and head == self._level_with:
             return self._db
-        if not self._level_with:  # it may have been the empty index of a registry yet to be
+        # The registry may have been created or deleted since, or both.
+        if not (head and self._level_with) or (self._on_disk and self._inode != _inode(self.path)):
             self.close()
+        self._level_with = None
         db = self._db = self._db or self._connect(on_disk=self._on_disk and head is not None)
         if _indexed_commit(db) != head or not head:
             with transaction(db):
@@ -118,8 +138,12 @@ class Index:
         if on_disk:
             self._folder.private.mkdir(exist_ok=True)
         db = sqlite3.connect(
-            self.path if on_disk else ":memory:", timeout=self._patience, isolation_level=None
+            self.path if on_disk else ":memory:",
+            timeout=self._patience,
+            isolation_level=None,
+            check_same_thread=False,
         )
+        self._inode = _inode(self.path)
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -32000")
         # Two processes that make the switch at once fail without waiting; one is enough.
@@ -151,6 +175,13 @@ def snapshot(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN")
     with db:
         yield
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 def _indexed_commit(db: sqlite3.Connection) -> str | None:

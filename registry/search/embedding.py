@@ -1,10 +1,11 @@
 """Embedding models: behind the user's endpoint, or on this machine. They see only masked text."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,16 @@ from registry.config import Settings, semantic_is_set_up
 from registry.errors import AtomsError
 from registry.masking.redaction import without_secrets
 
+if TYPE_CHECKING:
+    from registry.endpoint import Endpoint
+
 Matrix: TypeAlias = NDArray[np.float32]
 
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _BATCH = 32
 _TOO_MANY = (400, 413, 422)  # how servers refuse more texts than they take at once
+_LOCAL_TURN = threading.Lock()  # a model is loaded once, and its tokenizer serves one thread
 
 
 class EmbeddingError(AtomsError):
@@ -71,11 +76,7 @@ def unit_rows(matrix: NDArray[Any]) -> Matrix:
 
 class _Server:
     def __init__(self, settings: Settings) -> None:
-        from registry.endpoint import Endpoint, api_url
-
-        self._endpoint = Endpoint(
-            api_url(settings.embeddings_url, "/embeddings"), key=settings.embeddings_key
-        )
+        self._endpoint = _endpoint(settings.embeddings_url, settings.embeddings_key)
         self._named = {"model": settings.embeddings_model} if settings.embeddings_model else {}
         self._most = _BATCH
 
@@ -109,12 +110,21 @@ class _Server:
         return [placed[at] for at in range(count)]
 
 
+@cache
+def _endpoint(url: str, key: str) -> "Endpoint":
+    """One for all the registries of a process."""
+    from registry.endpoint import Endpoint, api_url
+
+    return Endpoint(api_url(url, "/embeddings"), key=key)
+
+
 def _locally(name: str, texts: list[str]) -> Any:
     # The library prefers a folder of that name, and the working directory may be anybody's.
     if not Path(name).is_absolute() and os.path.lexists(name):
         raise EmbeddingError(f"{name} is also a path here; name a model's folder by its full path")
     try:
-        return _loaded(name).encode(texts, show_progress_bar=False)
+        with _LOCAL_TURN:
+            return _loaded(name).encode(texts, show_progress_bar=False)
     except Exception as error:  # torch, the hub's client and the tokenizers share no base class
         cause = without_secrets(str(error)).strip().partition("\n")[0]
         raise EmbeddingError(f"cannot use the model {name}: {cause}") from error

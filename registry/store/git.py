@@ -42,6 +42,7 @@ _USER_VARIABLES = (
     "GIT_SSL_",
 )
 _QUARANTINE = ("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES")
+_IMPORTING = threading.Lock()
 
 
 class GitFailed(StoreError):
@@ -50,6 +51,10 @@ class GitFailed(StoreError):
 
 class Corrupt(GitFailed):
     """An object cannot be read back."""
+
+
+class _Inherited(threading.local):
+    descriptors: tuple[int, ...] = ()
 
 
 class Git:
@@ -63,8 +68,9 @@ class Git:
             "GIT_QUARANTINE_PATH" in os.environ
         ):  # in a pre-receive hook, where pushed objects wait
             self._location |= {name: os.environ.get(name, "") for name in _QUARANTINE}
-        # Children hold the lock with us. Else a killed writer's orphan moves main under the next.
-        self.inherited_descriptors: tuple[int, ...] = ()
+        # The children of the thread that holds the lock hold it too. Else a killed writer's orphan
+        # moves main under the next.
+        self.inherited = _Inherited()
 
     def run(
         self,
@@ -141,6 +147,8 @@ class Git:
         as_user: bool = False,
         **options: Any,
     ) -> Iterator["subprocess.Popen[bytes]"]:
+        with _IMPORTING:  # which sets variables aside, so they are read only after it
+            gitpython = _gitpython()
         kept = _USER_VARIABLES if as_user else ()
         # GitPython can add variables but not remove them, which env(1) does.
         unset = [
@@ -153,17 +161,13 @@ class Git:
         assignments = [f"{name}={value}" for name, value in variables.items()]
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         # GitPython ends the process when this handle goes, so it lives as long as the block.
-        handle = (
-            _gitpython()
-            .Git(self._folder)
-            .execute(
-                ["/usr/bin/env", *unset, *assignments, "git", *settings, *arguments],
-                istream=subprocess.PIPE,
-                as_process=True,
-                # Those run as the user move no ref, and may start an agent that never ends.
-                pass_fds=() if as_user else self.inherited_descriptors,
-                **options,
-            )
+        handle = gitpython.Git(self._folder).execute(
+            ["/usr/bin/env", *unset, *assignments, "git", *settings, *arguments],
+            istream=subprocess.PIPE,
+            as_process=True,
+            # Those run as the user move no ref, and may start an agent that never ends.
+            pass_fds=() if as_user else self.inherited.descriptors,
+            **options,
         )
         yield handle.proc
 

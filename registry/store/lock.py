@@ -16,7 +16,7 @@ def locked(folder: Folder, timeout: float) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     def share_with_git(descriptor: int) -> None:
-        folder.git.inherited_descriptors = (descriptor,)
+        folder.git.inherited.descriptors = (descriptor,)
 
     folder.private.mkdir(parents=True, exist_ok=True)
     lock = FileLock(
@@ -37,5 +37,5 @@ def locked(folder: Folder, timeout: float) -> Iterator[None]:
     try:
         yield
     finally:
-        folder.git.inherited_descriptors = ()
+        folder.git.inherited.descriptors = ()
         lock.release()

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import threading
 import warnings
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,7 @@ _POWERS = {"十": 10, "百": 100}
 HAN_NUMERAL = "[一二三四五六七八九十]"  # of an ordinal or a date
 HAN_QUANTITY = f"[{''.join(_DIGITS | _POWERS)}]"
 _MOST_RARE_PAIRS = 100
+_LOADING = threading.Lock()
 # As in 接著 and 回覆. The table cannot have these, since Simplified writes them too: 著名, 覆盖.
 _SOMETIMES_TRADITIONAL, _THEN_WRITTEN = "著覆妳", "着复你"
 
@@ -93,8 +95,13 @@ def _folded_forms() -> dict[int, int]:
     return _simplified_forms() | str.maketrans(_SOMETIMES_TRADITIONAL, _THEN_WRITTEN)
 
 
-@cache
 def _tagger() -> Any:
+    with _LOADING:
+        return _loaded_tagger()
+
+
+@cache
+def _loaded_tagger() -> Any:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # its source has escapes that Python 3.12 warns of
         import jieba

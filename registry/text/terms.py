@@ -6,10 +6,9 @@ Pairs find every two-character word without a dictionary, so matching never has 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import combinations
 from operator import add
-from typing import Any
 from zlib import crc32
 
 from registry.text.chinese import HAN, folded
@@ -56,14 +55,9 @@ def term_of(word: str) -> str | None:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    return str(_stemmer().stemWord(word))
-
-
-@cache
-def _stemmer() -> Any:
     import Stemmer
 
-    return Stemmer.Stemmer("english", 0)
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))  # threads must not share a stemmer
 
 
 @lru_cache(maxsize=10_000)
