@@ -83,6 +83,8 @@ def extract(
     )
     sends = send or not dry_run
     llm = _llm(call, backlog, send=sends, yes=yes) if engine is EngineName.LLM else None
+    if llm and not dry_run:  # replies are kept from the first, even before a first commit
+        call.registry.folder.private.mkdir(parents=True, exist_ok=True)
     done = backlog.extract(llm or LazyOfflineEngine(), dry_run=dry_run)
     lines: Iterable[str] = report(
         done, call.registry.path, dry_run=dry_run, tally=done.files, archived=archive
@@ -174,8 +176,8 @@ def add(
 def _llm(call: Call, backlog: "Backlog", *, send: bool, yes: bool) -> "LlmEngine":
     from atomizer.engines.llm.engine import LlmEngine
 
-    settings = call.registry.settings
-    llm = LlmEngine(settings, warn=backlog.inputs.warn, progress=call.progress, send=send)
+    settings, replies = call.registry.settings, call.registry.folder.replies
+    llm = LlmEngine(settings, replies, warn=backlog.inputs.warn, progress=call.progress, send=send)
     if send and llm.model.found:
         requests, tokens = llm.forecast(backlog.look_ahead())
         if requests:

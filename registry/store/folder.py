@@ -37,6 +37,8 @@ class Folder:
         self.git_dir = root / ".git"
         self.private = self.git_dir / "atoms"  # the lock, the index: all that is not tracked
         self.vectors = self.private / "vectors.db"
+        self.replies = self.private / "llm"
+        self.originals = self.private / "originals"
         self.marker = self.private / "writing"  # holds the base commit while a write is under way
         self.started = self.private / "started"  # when the machine did, and main at that time
         self.git = Git(self.git_dir, root)

@@ -37,7 +37,7 @@ def commit_hand_edits(held: Transaction) -> None:
             folder.notify(f"{error}; it is not committed")
             continue
         if content != saved:
-            original = keep_original(root / path, saved)
+            original = keep_original(root / path, saved, folder.originals)
             folder.replace_file(root / path, content, durable=True)
             folder.notify(
                 f"{root / path} was saved again as UTF-8, with any secret in it masked; "
@@ -58,7 +58,8 @@ def _restore(held: Transaction, path: str, saved: bytes, blob: str | None) -> by
     folder, file = held.folder, held.folder.root / path
     content = (folder.git.content(blob) if blob else saved).replace(b"\0", b"")
     if content != saved:
-        kept = f"; what was left is at {keep_original(file, saved)}" if saved.strip(b"\0") else ""
+        left = keep_original(file, saved, folder.originals) if saved.strip(b"\0") else None
+        kept = f"; what was left is at {left}" if left else ""
         folder.replace_file(file, content, durable=True)
         done = "is back as last committed" if blob and content else "its NULs are taken out"
         folder.notify(

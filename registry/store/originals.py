@@ -4,14 +4,14 @@ import hashlib
 from pathlib import Path
 
 from registry.errors import StoreError
-from registry.files import PRIVATE, replace_file, state_folder, sync_directory
+from registry.files import PRIVATE, replace_file, sync_directory
 
 
-def keep_original(file: Path, content: bytes) -> Path:
-    """Returns where. It may hold a secret, so it is outside the registry and the user's alone."""
-    kept = state_folder() / "originals" / hashlib.sha256(content).hexdigest()[:12] / file.name
+def keep_original(file: Path, content: bytes, originals: Path) -> Path:
+    """Returns where. It may hold a secret, so `originals` is untracked, and the user's alone."""
+    kept = originals / hashlib.sha256(content).hexdigest()[:12] / file.name
     try:
-        for folder in (kept.parent.parent, kept.parent):
+        for folder in (originals, kept.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         replace_file(kept, content, mode=PRIVATE, durable=True)
         for folder in kept.parents[:3]:  # it must be on disk before the file is replaced

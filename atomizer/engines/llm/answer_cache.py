@@ -1,4 +1,4 @@
-"""Answers kept on disk, so that a rerun pays only for the rest."""
+"""Answers kept in the registry's folder, so that a rerun pays only for the rest."""
 
 import hashlib
 import json
@@ -11,15 +11,18 @@ import fastjsonschema
 
 from atomizer.engines.llm.answers import CLAIM, Answer
 from atomizer.engines.llm.pieces import Piece
-from registry.files import PRIVATE, cache_folder, replace_file
+from registry.files import PRIVATE, replace_file
 
 
 class AnswerCache:
-    """A file for each piece, so that it is found again whatever batch it next falls in."""
+    """A file for each piece, so that it is found again whatever batch it next falls in.
 
-    def __init__(self, *asked_by: str) -> None:
+    It never makes the registry's own folders: without them, answers last as long as it does.
+    """
+
+    def __init__(self, folder: Path, *asked_by: str) -> None:
         self.trouble: str | None = None  # why some answer could not be written
-        self._folder = cache_folder() / "llm"
+        self._folder = folder
         self._salt = hashlib.sha256(json.dumps(asked_by).encode()).hexdigest()
         self._in_memory: dict[str, Answer] = {}
 
@@ -35,9 +38,14 @@ class AnswerCache:
     def put(self, piece: Piece, answer: Answer) -> None:
         path = self._path(piece)
         self._in_memory[path.name] = answer
+        if not self._folder.parent.is_dir():
+            self.trouble = (
+                "the model's replies are not kept until there is a registry: `atoms init`"
+            )
+            return
         try:
             for folder in (self._folder, path.parent):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                folder.mkdir(mode=0o700, exist_ok=True)
             replace_file(path, json.dumps(answer).encode(), mode=PRIVATE)
         except OSError as error:
             self.trouble = f"cannot keep the model's replies in {self._folder}: {error.strerror}"

@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 
 from atomizer.engines.llm.answer_cache import AnswerCache
 from atomizer.engines.llm.answers import CLAIM, Answer, Claim, checked
@@ -43,8 +44,9 @@ _SHOWN_OF_A_MISQUOTE = 200
 class Asker:
     """`settle` may run in several threads. Once it has `stopped`, it sends nothing more."""
 
-    def __init__(self, model: Model) -> None:
-        self.cache = AnswerCache(model.identity, prompt_for(INSTRUCTIONS, "", SCHEMA).system)
+    def __init__(self, model: Model, replies: Path) -> None:
+        system = prompt_for(INSTRUCTIONS, "", SCHEMA).system
+        self.cache = AnswerCache(replies, model.identity, system)
         self.requests = self.characters = 0
         self.failure: str | None = None  # why the latest piece went unanswered
         self.stopped = False

@@ -1,6 +1,7 @@
 """Turns in, readings out, by way of the user's model."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from atomizer.engines.llm.answers import drafts_of
@@ -37,20 +38,21 @@ class Forecast(NamedTuple):
 
 
 class LlmEngine:
-    """Without `send`, it reads only what kept replies answer, and counts the rest."""
+    """Without `send`, it reads only what the kept `replies` answer, and counts the rest."""
 
     name = "llm"
 
     def __init__(
         self,
         settings: Settings,
+        replies: Path,
         *,
         warn: Callable[[str], None],
         progress: Progress = silent,
         send: bool = True,
     ) -> None:
         self.model = find_model(settings)
-        self._asker = Asker(self.model)
+        self._asker = Asker(self.model, replies)
         self._size = settings.llm_batch
         self._warn = warn
         self._progress = progress

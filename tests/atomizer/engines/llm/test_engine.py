@@ -1,5 +1,6 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,6 @@ from atomizer.engines.llm.engine import LlmEngine
 from atomizer.engines.llm.pieces import pieces_of
 from atomizer.pastes import find_foreign
 from registry.config import Settings
-from registry.files import cache_folder
 from registry.masking.redaction import without_secrets
 from registry.records.turn import Turn
 from registry.records.vocabulary import AtomClass, Scope
@@ -24,10 +24,14 @@ def turn(text, **fields):
     return Turn(text=text, key=text, source="s1", foreign=find_foreign(text), **fields)
 
 
+def kept_in():
+    return Path.home() / "llm"
+
+
 class Run:
     def __init__(self, llm, turns, **settings):
         self.warnings = Notices()
-        engine = LlmEngine(Settings(llm_url=llm.url, **settings), warn=self.warnings)
+        engine = LlmEngine(Settings(llm_url=llm.url, **settings), kept_in(), warn=self.warnings)
         self.readings = list(engine.read([turn(t) if isinstance(t, str) else t for t in turns]))
         self.traffic = engine.traffic
         self.atoms = [atom for one in self.readings for atom in one.atoms]
@@ -215,7 +219,7 @@ def test_progress_is_told_while_waiting(llm):
         told.append(state)
         heard.set()
 
-    engine = LlmEngine(Settings(llm_url=llm.url), warn=Notices(), progress=progress)
+    engine = LlmEngine(Settings(llm_url=llm.url), kept_in(), warn=Notices(), progress=progress)
     list(engine.read([turn("fix it")]))
     assert told[0] == ("Asking the model", 0, 1)
 
@@ -225,20 +229,20 @@ def test_replies_are_kept_by_model_and_text_for_the_user_alone(llm):
     assert Run(llm, JOBS[1:3]).raws == JOBS[1:3]
     Run(llm, JOBS[:1], llm_model="another")
     assert [[*one.messages.values()] for one in llm.requests] == [JOBS[:2], JOBS[2:3], JOBS[:1]]
-    folder = cache_folder() / "llm"
+    folder = kept_in()
     assert {path.stat().st_mode & 0o777 for path in [folder, *folder.rglob("*")]} == {0o600, 0o700}
 
 
 @pytest.mark.parametrize("damage", ["", "[[", "{}", '[[{"quote": 1}], [], false]'])
 def test_a_damaged_reply_is_asked_for_again(llm, damage):
     Run(llm, JOBS[:1])
-    [kept] = cache_folder().rglob("*.json")
+    [kept] = kept_in().rglob("*.json")
     kept.write_text(damage)
     assert (Run(llm, JOBS[:1]).raws, len(llm.requests)) == (JOBS[:1], 2)
 
 
 def test_a_cache_that_cannot_be_written_is_only_a_warning(llm):
-    write(cache_folder() / "llm", "in the way")
+    write(kept_in(), "in the way")
     run = Run(llm, JOBS)
     assert run.raws == JOBS
     assert [warning[:11] for warning in run.warnings] == ["cannot keep"]
