@@ -4,12 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from atomizer.appending import AppendedTurns, append_turns
     from atomizer.extraction import extract, make_plan
+    from atomizer.handoff import make_handoff
     from atomizer.plans import load_plan
 
-__all__ = ["extract", "load_plan", "make_plan"]
+__all__ = ["AppendedTurns", "append_turns", "extract", "load_plan", "make_handoff", "make_plan"]
 
-_MODULES = {"extract": "extraction", "make_plan": "extraction", "load_plan": "plans"}
+_MODULES = {
+    "AppendedTurns": "appending",
+    "append_turns": "appending",
+    "extract": "extraction",
+    "load_plan": "plans",
+    "make_handoff": "handoff",
+    "make_plan": "extraction",
+}
 
 
 def __getattr__(name: str) -> Any:

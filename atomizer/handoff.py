@@ -92,6 +92,14 @@ def handoff(
     return lay_out(archive, "llm" if written else "offline", contents, budget)
 
 
+def make_handoff(
+    registry: Registry, session: str, *, budget: int = BUDGET, llm: bool = False
+) -> str:
+    """The text of a session's handoff. Empty if nothing of it is archived."""
+    archive = Archive.load(registry.index, session)
+    return handoff(registry, archive, budget=budget, llm=llm).text if archive.entries else ""
+
+
 def _untold(
     elsewhere: dict[int, list[str]], remembered: Remembered, entry: ArchivedMessage
 ) -> list[Span]:

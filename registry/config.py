@@ -25,6 +25,7 @@ class Settings:
     """`llm_url` is `url` under `[llm]` in the config file, or `ATOMS_LLM_URL`, which wins."""
 
     card: str = "default"
+    persona: str = ""  # a file, for every card that has no soul of its own
     lapse_days: int = 14
     unreviewed: bool = True  # wake-up tells a few atoms that nobody has reviewed
     automated: bool = False  # also read the sessions that a program ran

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Self
@@ -18,7 +18,10 @@ from registry.store.folder import Folder
 
 @dataclass(frozen=True)
 class Registry:
-    """What the library's functions act on. `path` and `close` are public; the fields are not."""
+    """What the library's functions act on. `path` and `close` are public; the fields are not.
+
+    Threads may share it. It can be left unclosed, and used again once closed.
+    """
 
     folder: Folder
     index: Index
@@ -45,9 +48,19 @@ class Registry:
         self.close()
 
 
-def open_registry(path: str | os.PathLike[str] | None = None) -> Registry:
-    """Open `path`, else `$ATOMS_REGISTRY`, else `~/.atoms`. The first write creates it."""
-    return connect(path, notify=lambda message: warnings.warn(message, stacklevel=2))
+def open_registry(
+    path: str | os.PathLike[str] | None = None, *, persona: os.PathLike[str] | None = None
+) -> Registry:
+    """Open `path`, else `$ATOMS_REGISTRY`, else `~/.atoms`. The first write creates it.
+
+    `persona` is a file that any number of registries can share, in place of that setting.
+    """
+    settings = load_settings()
+    if persona is not None:
+        settings = replace(settings, persona=str(Path(persona).expanduser().absolute()))
+    return connect(
+        path, notify=lambda message: warnings.warn(message, stacklevel=2), settings=settings
+    )
 
 
 def connect(

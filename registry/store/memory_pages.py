@@ -19,7 +19,7 @@ _LONGEST_NAME = 120  # bytes
 
 
 class Page(NamedTuple):
-    path: str  # within the registry
+    path: str  # within the registry, but for a shared persona
     text: str  # masked
     conflicted: bool = False  # the file has git's conflict markers, which the text has not
 

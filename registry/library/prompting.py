@@ -1,0 +1,32 @@
+"""What goes into a model's prompt: what it must always know, and what bears on one message."""
+
+from typing import Literal
+
+from registry.briefing import wake_up as briefing
+from registry.config import semantic_is_set_up
+from registry.handle import Registry
+from registry.projects.current import named_project
+from registry.records.vocabulary import EVERYWHERE
+from registry.search import Hit, search
+
+
+def wake_up(
+    registry: Registry, *, budget: int = briefing.DEFAULT_BUDGET, project: str = EVERYWHERE
+) -> str:
+    """The persona, core memory and standing rules, as text of at most `budget` characters."""
+    chosen = named_project(registry.index, project)
+    return briefing.wake_up(registry, chosen, briefing.PlainText(), card=None, budget=budget).text
+
+
+def recall(
+    registry: Registry,
+    query: str,
+    *,
+    within: Literal["atoms", "memory", "history", "sessions"] | None = None,
+    semantic: bool | None = None,
+    limit: int = 5,
+) -> list[Hit]:
+    """The best matches, best first. By default also by meaning, if a model is set up."""
+    if semantic is None:
+        semantic = semantic_is_set_up(registry.settings)
+    return search(registry, query, within=within, semantic=semantic, limit=limit)
