@@ -25,7 +25,13 @@ DryRun = Annotated[bool, Option("--dry-run", help="Show what would be done, and 
 Automated = Annotated[
     bool, Option("--automated", help="Also the sessions that a program ran, such as claude -p.")
 ]
-Card = Annotated[str | None, Option(help="The persona card: else the setting, else default.")]
+Card = Annotated[
+    str | None,
+    Option(
+        help="The persona card: else the setting, else default. "
+        "Cards separate memory only; give each chat partner a registry."
+    ),
+]
 OutputFormat = Annotated[Format, Option("--format", help="AAAK, or the same in plain text.")]
 Project = Annotated[
     str | None, Option(metavar="NAME", help="A project's name, a directory such as ., or *.")

@@ -40,7 +40,8 @@ def complete(messages: list[dict[str, str]]) -> str:
 def answer(context: Context, partner: str, id: str, text: str) -> str:
     folder = PARTNERS / sha256(partner.encode()).hexdigest()  # a name could be "../ada"
     with open_registry(folder, persona=PERSONA) as registry:
-        if not 0 < len(context.recent) < WINDOW:  # just started, or time to compact
+        # After a start, a full window or an erasure, go on from what the registry holds.
+        if not (0 < len(context.recent) < WINDOW and folder.exists()):
             context.handoff, context.recent = make_handoff(registry, "chat"), []
         found = "".join(f"\n- {hit.text}" for hit in recall(registry, text))
         system = f"{wake_up(registry)}\n\n{context.handoff}\n\nYou may recall:{found}"

@@ -23,13 +23,14 @@ from registry.index.database import Index
 from registry.index.events import undone_atoms
 from registry.learned import LearnedRule, learned_rules
 from registry.memory.entries import entries_of, essence
+from registry.memory.reading import read_soul
 from registry.projects.current import names_of
 from registry.projects.resolve import Project
 from registry.queries import FEW_DECISIONS
 from registry.records.atom import paths_of_rule, with_paths
 from registry.records.ids import atom_id
 from registry.records.vocabulary import EVERYWHERE, AtomClass
-from registry.store.memory_pages import memory_path, read_page, soul_path
+from registry.store.memory_pages import memory_path, read_page
 from registry.text import markers
 from registry.text.showing import flat
 
@@ -131,7 +132,7 @@ def wake_up(
     What is said in `loaded`, the files that the agent has read, is neither told nor counted.
     """
     budget, card = max(budget, SMALLEST_BUDGET), registry.card_named(card)
-    soul = read_page(registry.path, soul_path(registry.path, card)).text
+    soul = read_soul(registry, card=card).text
     core = read_page(registry.path, memory_path(registry.path, card, None)).text
     names = {EVERYWHERE, *names_of(registry.index, project)}
     rules = learned_rules(registry.index, names)

@@ -39,9 +39,7 @@ class AnswerCache:
         path = self._path(piece)
         self._in_memory[path.name] = answer
         if not self._folder.parent.is_dir():
-            self.trouble = (
-                "the model's replies are not kept until there is a registry: `atoms init`"
-            )
+            self.trouble = "the model's replies are not kept until `atoms init` makes a registry"
             return
         try:
             for folder in (self._folder, path.parent):

@@ -30,13 +30,13 @@ def memory_search(call: Call, query: str, offset: int = 0, limit: int = _HITS) -
 def history_search(
     call: Call, query: str, session: str | None = None, offset: int = 0, limit: int = _HITS
 ) -> Json:
-    """Search archived segments by keywords."""
+    """Search every card's archived segments by keywords."""
     return _hits(call, query, offset, limit, within=Within.HISTORY, session=session)
 
 
 @tools.add(Effect.READS, query=TEXT, **PAGING)
 def session_search(call: Call, query: str, offset: int = 0, limit: int = _HITS) -> Json:
-    """Find which past conversation discussed something."""
+    """Find which past conversation, on any card, discussed something."""
     return _hits(call, query, offset, limit, within=Within.SESSIONS)
 
 
