@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from tests.fake_llm import Response, completion
+from tests.fake_llm import FakeLlm, Response, completion
 from tests.support import ROOT
 
 BOT = ROOT / "docs/examples/bot.py"
@@ -42,10 +42,10 @@ def run(llm, first_id, said):
     return {ADA: sent[::2], LIN: sent[1::2]}
 
 
-def test_two_partners_a_restart_and_two_compactions(llm, home):
-    llm.respond = model
-    before = run(llm, 0, {name: [*TOLD[name], *[FILLER[name]] * 3] for name in TOLD})
-    after = run(llm, 100, {name: [*[FILLER[name]] * 4, QUESTION[name]] for name in TOLD})
+def test_two_partners_a_restart_and_two_compactions(home):
+    with FakeLlm(model) as llm:
+        before = run(llm, 0, {name: [*TOLD[name], *[FILLER[name]] * 3] for name in TOLD})
+        after = run(llm, 100, {name: [*[FILLER[name]] * 4, QUESTION[name]] for name in TOLD})
 
     for name, other in ((ADA, LIN), (LIN, ADA)):
         requests = before[name] + after[name]
