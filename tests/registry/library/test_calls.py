@@ -40,7 +40,9 @@ def test_reading_a_stranger_creates_nothing(registry):
 def test_the_working_directory_is_nothing_to_a_bot(registry, home, monkeypatch):
     monkeypatch.chdir(repository(home / "bot", "https://example.com/ada/bot"))
     add_atom(registry, "Never force-push.", "constraint")
-    append_turns(registry, "chat", [{"role": "user", "content": "From now on, never call me boss."}])
+    append_turns(
+        registry, "chat", [{"role": "user", "content": "From now on, never call me boss."}]
+    )
     assert "boss" in wake_up(registry) and "force-push" not in wake_up(registry)
     assert "force-push" in wake_up(registry, project="ada/bot")
 
