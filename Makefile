@@ -10,6 +10,7 @@ test: .venv/.installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy docs/examples/bot.py
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -n auto
 

@@ -32,10 +32,10 @@ class Selection:
     """Which atoms to list. They are the live ones unless `everything` or `status` is given."""
 
     everything: bool = False
-    kind: AtomClass | None = None
-    state: State | None = None
-    status: Status | None = None
-    scope: Scope | None = None
+    kind: AtomClass | str | None = None
+    state: State | str | None = None
+    status: Status | str | None = None
+    scope: Scope | str | None = None
     tag: str | None = None
     project: str | None = None
     run: str | None = None

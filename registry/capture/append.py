@@ -71,13 +71,14 @@ def _prepared(registry: Registry, plan: Plan) -> tuple[str, list[Reading], Actor
 def add_atom(
     registry: Registry,
     text: str,
-    kind: AtomClass,
+    kind: AtomClass | str,
     *,
-    scope: Scope | None = None,
+    scope: Scope | str | None = None,
     project: str | None = None,
     tags: Sequence[str] = (),
 ) -> Atom:
     """Append one atom in the words given. Rules stand, unless `scope` says otherwise."""
+    kind, scope = AtomClass(kind), Scope(scope) if scope else None
     reading = typed(registry, text, kind, scope=scope, project=project, tags=tags)
     outcome = append_plan(registry, Plan(TYPED, (reading,)))
     follow_confirmed(registry)
