@@ -12,10 +12,23 @@ from pathlib import Path
 
 from registry.files import replace_file
 from registry.records.keys import fingerprint
-from registry.text.chinese import HAN_RUN, is_guessable, is_name_tag, simplified, tagged_words
+from registry.text.chinese import (
+    HAN_RUN,
+    frequency,
+    is_guessable,
+    is_name_tag,
+    simplified,
+    tagged_words,
+)
 
-_VERSION = 1  # of what a mask says
+_VERSION = 2  # of what a mask says
 _MARKED = re.compile("[NT]-+")
+# The common ones, less those that are everyday words too.
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴徐孙朱胡郭何林罗郑梁谢宋唐韩冯邓曹彭肖董袁潘蒋蔡吕苏魏沈姚卢姜崔谭汪廖贾"
+)
+_ENDS_IN_A_NICKNAME = re.compile(f"[小老][{_SURNAMES}]$")
+_RARE = 30  # below this frequency the dictionary's tags are guesses: 白名单 is a person
 
 
 class HanWords:
@@ -51,12 +64,18 @@ def _mask(text: str) -> str:
     guess = is_guessable(plain)
     marks = ["."] * len(text)
     for run in HAN_RUN.finditer(plain):
-        tagged = tagged_words(run[0], guess=guess)
-        marks[run.start() : run.end()] = "".join(_marks(word, tag) for word, tag in tagged)
+        end = run.start()
+        for word, tag in tagged_words(run[0], guess=guess):
+            start, end = end, end + len(word)
+            if nickname := _ENDS_IN_A_NICKNAME.search(plain, max(end - 2, 0), end):
+                marks[slice(*nickname.span())] = "N-"  # jieba cuts 小王 in three ways
+            else:
+                marks[start:end] = _marks(word, tag)
     return "".join(marks)
 
 
 def _marks(word: str, tag: str) -> str:
     if len(word) < 2 or not tag.startswith(("n", "v", "a")):
         return "." * len(word)
-    return ("N" if is_name_tag(tag) else "T").ljust(len(word), "-")
+    is_name = is_name_tag(tag) and (word[0] in _SURNAMES or not 0 < frequency(word) < _RARE)
+    return ("N" if is_name else "T").ljust(len(word), "-")

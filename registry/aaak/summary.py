@@ -75,6 +75,7 @@ def _stars(atom: Atom) -> int:
 
 
 def _zettel(atom: Atom, words: list[Word]) -> Zettel:
-    topics = (atom.kind, *["RAW"] * (atom.state == State.RAW), *atom.tags)
+    # One tag, so that a place is left for a word of its own.
+    topics = (atom.kind, *["RAW"] * (atom.state == State.RAW), *atom.tags[:1])
     text = atom.answered(atom.told)
     return annotate(text, words, number=atom.minted, stars=_stars(atom), topics=topics)

@@ -69,6 +69,11 @@ def is_name_tag(tag: str) -> bool:
     return tag.startswith("nr") or tag in ("ns", "nt", "nz")
 
 
+def frequency(word: str) -> int:
+    """In jieba's dictionary; 0 for a word that it can only guess."""
+    return int(_tagger().tokenizer.FREQ.get(word, 0))
+
+
 def is_guessable(text: str) -> bool:
     """Guessing tries every tag on a character that it was not trained on, and every pair on two."""
     trained = _trained_characters()

@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
-from registry import list_atoms
+from registry import add_atom, list_atoms
 from registry.aaak.entities import derived_code
 from registry.aaak.summary import summarise, summarise_memory
+from registry.aaak.words import Lexicon
 from registry.memory.writing import rewrite_page
 from tests.support import COMMAND, apply, say, turn
 
@@ -37,6 +38,24 @@ def test_chinese_is_labelled_in_atoms_and_memory_and_no_word_is_kept(registry):
     assert (zettel.entities, zettel.topics) == (("WCH",), ("core", "机房"))
     kept = (registry.folder.private / "chinese-words.json").read_text()
     assert kept.isascii() and "\\u" not in kept
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("让小王去北京找张伟", ["小王", "北京", "张伟"]),
+        ("张伟和小王在北京开会", ["张伟", "小王", "北京"]),
+        ("这个问题问小王", ["小王"]),
+        ("把子目录加进白名单，小程序不变", []),
+    ],
+)
+def test_chinese_names_are_told_from_rare_words(text, names):
+    assert [word.text for word in Lexicon([text]).words_of(text) if word.is_name] == names
+
+
+def test_tags_leave_a_place_for_a_word(registry):
+    add_atom(registry, SAID, "law", tags=["ops", "data"])
+    assert labels(registry)[0][1] == ("law", "ops", "负责")
 
 
 @pytest.mark.parametrize("damage", [b"{", b"[1]", b"\xff", None])
