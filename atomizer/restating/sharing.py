@@ -26,6 +26,8 @@ _SUBJECT = pattern(
     r"|instead)\b"
 )
 _OBJECT = pattern(r"(?:the|an?|any|its|their|my|our|all)\b|[^a-z]|\S+$|\S*[._/]\w")
+_THING_TO_USE = pattern(r"(?:use|prefer) [\w-]+ [\w-]+$")
+_CONTRAST = pattern(r"\b(?:instead of|rather than|not|over)\b")  # what follows may be either side
 _REST_OF_SERIES = pattern(r"(?:, [\w-]{1,30}){0,4},? n?or ")
 _WORD = pattern(r"\S+")
 
@@ -80,7 +82,7 @@ def _lent_in_english(before: str, item: str, kind: AtomClass) -> str:
         return ban if listed else ""
     if not word or (ban and word not in ("or", "nor") and kind is not AtomClass.CONSTRAINT):
         return ""
-    verb = _shared_verb(rest if ban else clause, item)
+    verb = _shared_verb(rest if ban else clause, item, is_banned=bool(ban))
     return f"{ban} {verb}".strip() if verb else ""
 
 
@@ -98,7 +100,7 @@ def _moves_on(rest: str) -> bool:
     return any(" " in part.strip() and opens_with_verb(part) for part in rest.split(", ")[1:])
 
 
-def _shared_verb(clause: str, item: str) -> str:
+def _shared_verb(clause: str, item: str, *, is_banned: bool) -> str:
     """The start of `clause` that `item` lacks: its verb, or all up to the same preposition."""
     verbs = [word for word in _WORD.finditer(clause) if word[0].lower() in VERBS]
     verbs = [verb for verb in verbs if _OPENS_CLAUSE.search(clause[: verb.start()].lower())]
@@ -108,9 +110,10 @@ def _shared_verb(clause: str, item: str) -> str:
     if preposition := _PREPOSITION.match(item):
         start, found, _ = phrase.rpartition(f" {preposition[0]}")
         return start if found and "," not in item else ""
-    simple = len(phrase.split()) <= _LONGEST_OBJECT and not _PREPOSITION.search(phrase)
-    return (
-        verbs[-1][0]
-        if simple and " " in phrase and _OBJECT.match(item) and len(item.split()) <= _LONGEST_OBJECT
-        else ""
-    )
+    if " " not in phrase or _PREPOSITION.search(phrase) or _CONTRAST.search(phrase):
+        return ""
+    verb = verbs[-1][0]
+    # Two bare words may be an order too, which a ban would turn into its opposite.
+    is_object = _OBJECT.match(item) or (not is_banned and _THING_TO_USE.match(f"{verb} {item}"))
+    is_short = max(len(phrase.split()), len(item.split())) <= _LONGEST_OBJECT
+    return verb if is_object and is_short else ""
