@@ -98,8 +98,9 @@ def _options(old: Atom, kind: AtomClass, text: str) -> tuple[str, ...]:
 
 def _is_confirmed(old: Atom, new: Atom) -> bool:
     if new.by == Actor.PERSON:
-        if new.scope == Scope.STANDING and (new.text, new.state) != (old.text, old.state):
-            return True  # they wrote these words, as in `add`
+        only_reclassed = _substance(new) == _substance(replace(old, kind=new.kind))
+        if new.scope == Scope.STANDING and (new.kind in RULE_CLASSES or not only_reclassed):
+            return True  # they vouch for it, as in `add`
         # Marking words as meant for one task must let them lapse, which confirmed ones never do.
         return old.confirmed and (old.scope, new.scope) != (Scope.STANDING, Scope.TASK)
     binds_as_before = (new.text, new.scope, new.project) == (old.text, old.scope, old.project)
@@ -115,7 +116,7 @@ def _consequences(old: Atom, new: Atom, asked: Scope | None) -> Iterator[str]:
         why = "so that it can lapse" if new.by == Actor.PERSON else "until the user confirms it"
         yield f"{new.id} is not confirmed, as {old.id} was, {why}"
     if new.confirmed and not old.confirmed:
-        yield f"{new.id} is in your own wording, and so it is confirmed"
+        yield f"{new.id} stands as you put it, and so it is confirmed"
     was_a_bare_fork = old.kind == AtomClass.BRANCH_VECTOR and not old.options
     if new.kind == AtomClass.BRANCH_VECTOR and not (new.options or was_a_bare_fork):
         yield f'{new.id} has no options: its text gives none, as "A or B" would'

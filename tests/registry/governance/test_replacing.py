@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from registry import AtomsError, add_atom, get_atom, list_atoms
+from atomizer import load_plan
+from registry import AtomsError, add_atom, append_plan, get_atom, list_atoms
 from registry.audit.story import story
 from registry.governance.agenda import agenda
 from registry.governance.elevation import elevate
@@ -44,6 +45,22 @@ def test_a_changed_mind_ends_a_rule_with_its_evidence_guard_and_surface(registry
     assert OLD in (home / "AGENTS.md").read_text()
 
 
+@pytest.mark.parametrize(
+    ("scope", "change", "confirmed"),
+    [
+        ("task", {"scope": "standing"}, True),
+        ("standing", {"project": "*"}, True),
+        ("task", {"project": "*"}, False),
+        ("standing", {"kind": AtomClass.QUESTION}, False),
+    ],
+)
+def test_a_person_who_says_that_a_rule_stands_confirms_it(registry, scope, change, confirmed):
+    reading = turn("Keep PRs small.", project="shop")
+    reading["atoms"][0]["scope"] = scope
+    append_plan(registry, load_plan(registry, {"engine": "offline", "turns": [reading]}))
+    assert supersede(registry, 1, **change).atoms[0].confirmed == confirmed
+
+
 def test_a_correction_changes_what_was_asked_and_says_what_else_had_to(registry, notices):
     add_atom(registry, "Redis or Postgres?", AtomClass.LAW, tags=["queue"])
     agent = replace(registry, actor=Actor.AGENT)
@@ -56,6 +73,6 @@ def test_a_correction_changes_what_was_asked_and_says_what_else_had_to(registry,
 
     task = say(registry, "Show the tax.", kind="directive", scope="task")
     [law] = supersede(registry, task.number, kind=AtomClass.LAW).atoms
-    assert (law.scope, law.confirmed) == ("standing", False)
-    assert "always stands" in notices.pop()
+    assert (law.scope, law.confirmed) == ("standing", True)
+    assert "is confirmed" in notices.pop() and "always stands" in notices.pop()
     assert add_atom(registry, "Tabs or spaces?", "branch-vector").options == ("Tabs", "spaces")
