@@ -58,9 +58,14 @@ def rescue(
             raise BadInput(f"“{name}” is not a fragment's ID, such as D-3f9c2a1b")
         quote = name
     record, fragment = _fragment_named(registry, name)
+    if fragment.is_echo:
+        raise Refused(
+            f"{fragment.id} is not in your own words ({fragment.reason}); "
+            "if you mean it, say it with `atoms add`"
+        )
     kin = atoms_of_turns(registry.index, [record.key])
     source = _from_source(registry, record, fragment)
-    turn = source or _pieced_together(record, kin)
+    turn = _without_echoes(source or _pieced_together(record, kin), record)
     words = fragment.span.of(turn.text) if source else fragment.text
     if quote is None and not (source or fragment.is_whole):
         raise Refused(
@@ -132,7 +137,7 @@ def _piece(whole: Atom, span: Span, text: str | None, by: Actor) -> Atom:
         span=span.moved(whole.span.start),
         by=by,
         # Bare of its "never", it would be told to every agent as its opposite.
-        confirmed=whole.confirmed and (text is not None or whole.state == State.RAW),
+        confirmed=whole.confirmed and text is not None,
         links=(whole.minted,),
         tags=tuple(dict.fromkeys([*tags_of(raw), *(t for t in whole.tags if t not in automatic)])),
         options=options_for(kind, raw),
@@ -158,7 +163,7 @@ def _told_of_raw(registry: Registry, decision: Decision) -> Decision:
         if decision.commit and atom.state == State.RAW and not atom.confirmed:
             registry.folder.notify(
                 f"{atom.id} may not mean the same alone, so it is RAW and unconfirmed: "
-                f"word it with `atoms supersede {atom.number} --text`"
+                f"word it with `atoms supersede {atom.number} --text TEXT`"
             )
     return decision
 
@@ -172,7 +177,7 @@ def _fragment_named(registry: Registry, name: str) -> tuple[TurnRecord, Fragment
         if fragment.id.lower() == name.lower() or words in " ".join(fragment.text.split())
     ]
     if not (found and words):
-        raise Refused(f"no dropped fragment is or holds “{name}”; `atoms report` shows them all")
+        raise Refused(f"no dropped fragment is or holds “{name}”; `atoms rescue` lists them")
     if found[1:]:
         named = ", ".join(f"{each.id} ({each.place})" for _, each in found[:_MOST_NAMED])
         raise Refused(f"{len(found):,} fragments hold “{name}”; put an ID before it: {named}")
@@ -191,6 +196,14 @@ def _from_source(registry: Registry, record: TurnRecord, fragment: Fragment) -> 
                 text = turn.text[:start] + fragment.text + turn.text[end:]
                 return replace(turn, text=without_secrets(text))
     return None
+
+
+def _without_echoes(turn: Turn, record: TurnRecord) -> Turn:
+    """So that they lend no lead-in or proviso to the words beside them."""
+    text = turn.text
+    for start, end in (fragment.span for fragment in record.dropped if fragment.is_echo):
+        text = text[:start] + "\n" * (end - start) + text[end:]
+    return replace(turn, text=text)
 
 
 def _pieced_together(record: TurnRecord, kin: list[Atom]) -> Turn:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from registry.records.turn import Drop, Span
+from registry.records.vocabulary import OWN_SUMMARY
 from registry.text.markers import TAG_NAME
 
 _PASTE_TAG = re.compile(r"<(?P<closes>/?)(?P<name>(?:pasted_content|stdin)\b)[^<>\n]{0,80}>")
@@ -15,15 +16,18 @@ _PICKED_ELEMENT = re.compile(
     re.VERBOSE,
 )
 
-_AAAK = r"""
-      V1\|[^|\n]{0,100}\|[\w-]{1,20}\|[\d-]{0,10}\|(?:\d++\ more\ left\ out|summary)?
-    | \d{1,15}:[^|\s]{1,100}\|[^|\n]{0,200}\|"[^|]*+\|★[★☆]*+\|[\w+]*+\|[\w+]*+
+_LEFT_OUT = r"\d++\ more\ left\ out(?:;\ the\ soul\ is\ cut\ short)?"
+_AAAK = rf"""
+      V1\|[^|\n]{{0,100}}\|[\w-]{{1,20}}\|[\d-]{{0,10}}\|(?:{_LEFT_OUT}|summary)?
+    | \d{{1,15}}:[^|\s]{{1,100}}\|[^|\n]{{0,200}}\|"[^|]*+\|★[★☆]*+\|[\w+]*+\|[\w+]*+
+    | T:\d++<->\d++\|\w++
 """
 _NEXT_LINE = r"[ \t\r]*+\n[ \t]*+"
 _WRAPPED = r"(?:\n[^\n]++){0,3}?"
 _PAGE = rf"(?:{_NEXT_LINE}-\ [^\n]*+)++"
-_ATOMS = rf"(?:elevated|confirmed|unreviewed)\ [\w-]++:(?:{_WRAPPED}{_NEXT_LINE}ATM-\d[^\n]*+)++"
-_COUNT = r"\d++\ more\ left\ out\."
+_TIER = r"(?:elevated|confirmed|unreviewed|decisions,)(?:\ [\w-]++,?){1,5}:"
+_ATOMS = rf"{_TIER}(?:{_WRAPPED}{_NEXT_LINE}ATM-\d[^\n]*+)++"
+_COUNT = rf"{_LEFT_OUT}\."
 _WAKE_UP = re.compile(
     rf"""(?<!\S)(?:{_AAAK} | {_ATOMS}) | ^[ \t]*+(?:
       soul:{_PAGE}(?:{_NEXT_LINE}memory:{_PAGE})?
@@ -38,7 +42,7 @@ def find_marked(text: str) -> Iterator[Drop]:
     yield from _tagged(text)
     if "Position: top=" in text:
         yield from (Drop(Span(*each.span()), "markup") for each in _PICKED_ELEMENT.finditer(text))
-    yield from (Drop(Span(*each.span()), "own summary") for each in _WAKE_UP.finditer(text))
+    yield from (Drop(Span(*each.span()), OWN_SUMMARY) for each in _WAKE_UP.finditer(text))
 
 
 def _tagged(text: str) -> Iterator[Drop]:

@@ -10,6 +10,7 @@ from atomizer.pastes.voice import (
     sounds_personal,
     sounds_typed,
 )
+from registry.records.vocabulary import QUOTATION
 from registry.text.chinese import has_han
 from registry.text.word_lists import opens_with_verb
 
@@ -28,7 +29,7 @@ def find_output(lines: Sequence[Line]) -> Iterator[Run]:
             continue
         sure = (line for line in lines[at : at + _SURE_RUN] if line.look is Look.MACHINE)
         first, reason = at, next(sure, lines[at]).reason
-        if lines[at].reason == "quote":
+        if lines[at].reason == QUOTATION:
             last = _end_of_quote(lines, at)
         else:
             while first > floor and _leads_into_paste(lines[first - 1], reason):
@@ -67,7 +68,7 @@ def _end_of_quote(lines: Sequence[Line], at: int) -> int:
     """An unmarked line continues a quote only if it is indented, as a terminal wraps it."""
     while at + 1 < len(lines):
         line = lines[at + 1]
-        if line.reason != "quote" and not (line.indented and line.head):
+        if line.reason != QUOTATION and not (line.indented and line.head):
             break
         at += 1
     return at
@@ -80,7 +81,7 @@ def _end_of_paste(lines: Sequence[Line], last: int, kind: str) -> int:
         line = lines[at]
         if at - last > _LONGEST_GAP or line.look is Look.FENCED:
             break
-        if parted and line.reason == "quote" and kind != "shell session":
+        if parted and line.reason == QUOTATION and kind != "shell session":
             break
         if line.look is Look.BLANK:
             parted = True

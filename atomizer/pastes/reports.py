@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from atomizer.pastes.lines import HEAD, Line, Look, is_item
 from atomizer.pastes.output import Run
 from atomizer.pastes.voice import REQUEST, is_advice, is_casual, sounds_personal
+from registry.records.vocabulary import QUOTATION
 from registry.text.patterns import pattern
 from registry.text.sentences import STOPS
 from registry.text.word_lists import opens_with_verb
@@ -111,10 +112,10 @@ def _opened_at(lines: Sequence[Line], at: int, floor: int) -> Run | None:
         return None
     first = at + 1 if lines[at + 1].head else min(at + 2, len(lines) - 1)
     if _QUOTES_BACK.search(head) and lines[first].look is Look.PROSE:
-        return first, first, "quote"
+        return first, first, QUOTATION
     passed_on = _PASSES_ON.search(head) and _is_formal(lines[first])
     if (passed_on or _ANNOUNCES.search(head)) and not _ORDERS_SPEAKER.search(head):
-        self_contained = lines[first].look is Look.FENCED or lines[first].reason == "quote"
+        self_contained = lines[first].look is Look.FENCED or lines[first].reason == QUOTATION
         return None if self_contained else (first, _end_of_report(lines, first), _TEXT)
     return None
 

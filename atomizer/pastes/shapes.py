@@ -2,6 +2,7 @@
 
 import re
 
+from registry.records.vocabulary import QUOTATION
 from registry.text.chinese import HAN
 from registry.text.patterns import pattern
 
@@ -93,7 +94,7 @@ _SURE = {
     "code": _CODE,
     "pasted data": _DATA,
     "table": _TABLE,
-    "quote": _QUOTE,
+    QUOTATION: _QUOTE,
 }
 _REASONS = tuple(_SURE)
 _ANY_SURE = re.compile("|".join(f"({'|'.join(shapes)})" for shapes in _SURE.values()), re.ASCII)

@@ -11,6 +11,7 @@ from cli.render import atom_line
 from registry.governance import lifecycle, replacing, superseding
 from registry.governance.undo import undo as undo_decision
 from registry.records.vocabulary import AtomClass, Scope
+from registry.text.showing import one_line
 
 app = typer.Typer()
 
@@ -78,18 +79,20 @@ def split(
 
     if len(quotes) < 2:
         raise typer.BadParameter("give two or more quotes, one for each piece")
-    call.answer_with_atoms(correcting.split(call.registry, name, quotes).atoms)
+    pieces = correcting.split(call.registry, name, quotes).atoms
+    hint = "To reword a piece: atoms supersede ID --text TEXT"
+    call.answer(lambda: [piece.to_json() for piece in pieces], [*map(atom_line, pieces), hint])
 
 
 @command(app, 'atoms rescue D-3f9c2a1b "keep the errors short"')
 def rescue(
     call: Call,
     fragment: Annotated[
-        str,
+        str | None,
         Argument(
-            metavar="FRAGMENT", help="Its ID from extract or report, or a quote that only it holds."
+            metavar="[FRAGMENT]", help="Its ID, or a quote that only it holds. Else list them all."
         ),
-    ],
+    ] = None,
     quote: Annotated[
         str | None, Argument(metavar="[QUOTE]", help="After an ID: only these words of it.")
     ] = None,
@@ -98,10 +101,24 @@ def rescue(
     ] = None,
 ) -> None:
     """Make an atom of words that an extraction dropped, keeping their source."""
+    if fragment is None:
+        _list_fragments(call)
+        return
     from atomizer import correcting
 
     [atom] = correcting.rescue(call.registry, fragment, quote, kind).atoms
     call.answer(atom.to_json, [atom_line(atom)])
+
+
+def _list_fragments(call: Call) -> None:
+    from registry.audit.readings import rescuable_fragments
+
+    found = rescuable_fragments(call.registry)
+    lines = [one_line(f"{each.id} {day} ({each.reason}) {each.text}") for day, each in found]
+    call.answer(
+        lambda: [fragment.to_json() | {"day": day or None} for day, fragment in found],
+        lines or ["No dropped fragment is left to rescue."],
+    )
 
 
 @command(app, 'atoms retract 42 --note "that was a quotation"')

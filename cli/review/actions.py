@@ -94,35 +94,35 @@ def recutting(card: Card, focus: int, dropped: Sequence[Fragment]) -> Iterator[A
     """Mends how the marked quote's turn was cut, given what was dropped from it."""
     quote = card.atoms[focus]
     if not card.other_side and quote.state != State.ELEVATED:
-        mark = "|"
-        while mark in quote.raw:
-            mark += "|"
-
-        def split(marked: str) -> list[Step]:
-            parts = (part.strip(" ,，、") for part in marked.replace("｜", "|").split(mark))
-            return [steps.split(quote, [part for part in parts if part])]
-
-        prompt = f"split where you typed {mark}"
-        yield Action(
-            "/", "split", SPLIT, split, Question.CUTS, drops=quote, draft=quote.raw, prompt=prompt
-        )
+        yield _splitting(quote)
     if dropped:
-        longest = max(dropped, key=lambda fragment: len(fragment.text))
+        yield _rescuing(dropped)
 
-        def rescue(words: str) -> list[Step]:
-            holders = (fragment for fragment in (longest, *dropped) if words in fragment.text)
-            return [steps.rescue(next(holders, longest), words)]
 
-        prompt = "make an atom of these words"
-        yield Action(
-            "f",
-            "rescue dropped",
-            RESCUED,
-            rescue,
-            Question.QUOTE,
-            draft=longest.text,
-            prompt=prompt,
-        )
+def _splitting(quote: Atom) -> Action:
+    mark = "|"
+    while mark in quote.raw:
+        mark += "|"
+
+    def split(marked: str) -> list[Step]:
+        parts = (part.strip(" ,，、") for part in marked.replace("｜", "|").split(mark))
+        return [steps.split(quote, [part for part in parts if part])]
+
+    prompt = f"split where you typed {mark}"
+    return Action(
+        "/", "split", SPLIT, split, Question.CUTS, drops=quote, draft=quote.raw, prompt=prompt
+    )
+
+
+def _rescuing(dropped: Sequence[Fragment]) -> Action:
+    longest = max(dropped, key=lambda fragment: len(fragment.text))
+
+    def rescue(words: str) -> list[Step]:
+        holders = (fragment for fragment in (longest, *dropped) if words in fragment.text)
+        return [steps.rescue(next(holders, longest), words)]
+
+    label, prompt = "rescue dropped", "make an atom of these words"
+    return Action("f", label, RESCUED, rescue, Question.QUOTE, draft=longest.text, prompt=prompt)
 
 
 def needs_thought(card: Card) -> bool:

@@ -74,11 +74,23 @@ def turns_with_drops(registry: Registry) -> list[TurnRecord]:
 
 
 def dropped_beside(registry: Registry, atom: Atom) -> list[Fragment]:
-    """What is still left out of an atom's turn. Only the runs of that turn's atoms are read."""
+    """What may be rescued from an atom's turn. Only the runs of that turn's atoms are read."""
     kin = atoms_of_turns(registry.index, [atom.turn])
     runs = _runs(registry, dict.fromkeys(each.run for each in kin if each.run))
     records = [turn for run in runs for turn in run.turns if turn.key == atom.turn]
-    return _unrescued(records[-1].dropped, kin) if records else []
+    left_out = _unrescued(records[-1].dropped, kin) if records else []
+    return [each for each in left_out if not each.is_echo]
+
+
+def rescuable_fragments(registry: Registry) -> list[tuple[str, Fragment]]:
+    """Each with its day, the earliest first."""
+    found = [
+        (turn.day, part)
+        for turn in read_turns(registry)
+        for part in turn.parts
+        if isinstance(part, Fragment) and not part.is_echo
+    ]
+    return sorted(found, key=lambda each: each[0])
 
 
 def _unrescued(dropped: Iterable[Fragment], atoms: list[Atom]) -> list[Fragment]:

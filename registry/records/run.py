@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from registry.records.keys import digest, fingerprint, sketch
 from registry.records.plan import Reading
 from registry.records.turn import Place, Span
-from registry.records.vocabulary import Actor
+from registry.records.vocabulary import OWN_SUMMARY, QUOTATION, Actor
 
 KEPT_OF_A_DROP = 200  # characters: pastes are where secrets hide, and git never forgets
 
@@ -25,6 +25,11 @@ class Fragment:
     def id(self) -> str:
         """Derived, so that every clone and every version's run gives the same."""
         return f"D-{fingerprint(self.turn, *self.span)[:8]}"
+
+    @property
+    def is_echo(self) -> bool:
+        """Our own output, or quoted words such as the assistant's: never to become an atom."""
+        return self.reason in (OWN_SUMMARY, QUOTATION)
 
     @property
     def is_whole(self) -> bool:

@@ -10,6 +10,9 @@ MODEL_READERS = (LLM, AGENT)  # they read a turn for all of its atoms
 SPLIT, RESCUE, REPLACE = "split", "rescue", "replace"
 QUOTING_DECISIONS = (SPLIT, RESCUE, REPLACE)  # somebody chose the very words of their atoms
 
+# Reasons for a drop which say that the words are somebody else's.
+OWN_SUMMARY, QUOTATION = "own summary", "quote"
+
 
 class AtomClass(StrEnum):
     LAW = "law"

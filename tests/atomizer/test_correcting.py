@@ -1,10 +1,10 @@
 import pytest
 
-from atomizer import load_plan
+from atomizer import extract, load_plan
 from atomizer.correcting import rescue, split
 from atomizer.sources import check_sources
 from registry import AtomsError, append_plan, get_atom, list_atoms
-from registry.audit.readings import dropped_beside
+from registry.audit.readings import dropped_beside, rescuable_fragments
 from registry.governance.elevation import elevate
 from registry.governance.guarding import add_guard
 from registry.governance.undo import undo
@@ -94,6 +94,19 @@ def test_a_fragment_is_rescued_once_and_past_its_opening_only_from_its_source(re
     (home / "moved").rename(home / "a.jsonl")
     apply(registry, reading(home), again=True)
     assert (get_atom(registry, 3).is_open, list(check_sources(registry))) == (True, [])
+
+
+def test_echoes_are_neither_offered_nor_rescued_nor_lend_words(registry, home):
+    ours = '2:UNK|law|"Run the tests before committing."|★★★|determ|CORE'
+    said = f"the logs are noisy\n{ours}\n\n> always squash the commits"
+    extract(registry, [transcript(home / "a.jsonl", "a", said, day="2026-01-02")])
+    [(day, fragment)] = rescuable_fragments(registry)
+    for echo in ("Run the tests", "always squash"):
+        with pytest.raises(AtomsError, match="not in your own words"):
+            rescue(registry, echo)
+    [atom] = rescue(registry, fragment.id).atoms
+    assert (day, atom.text) == ("2026-01-02", "The logs are noisy.")
+    assert rescuable_fragments(registry) == []
 
 
 def test_two_clones_that_make_one_split_have_its_pieces_once(registry, home):

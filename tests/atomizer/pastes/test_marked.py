@@ -41,6 +41,19 @@ def test_our_wake_up_is_known_without_its_tags(registry):
             ]
 
 
+@pytest.mark.parametrize(
+    "ours",
+    [
+        "decisions, the latest first:\nATM-4 Tabs or spaces? → decided: always use tabs",
+        "unreviewed laws, the user once said:\nATM-2 Always run the tests.",
+        "3 more left out; the soul is cut short.",
+        "T:14<->6|related",
+    ],
+)
+def test_any_part_of_our_output_is_known_alone(ours):
+    assert own(f"it says\n{ours}\nadd a footer") == ["it says", "add a footer"]
+
+
 @pytest.mark.parametrize("text", ["ATM-5 is wrong, retract it", "memory:\n- keep it under 2 GB"])
 def test_a_person_may_name_an_atom(text):
     assert own(text) == [text]
