@@ -9,17 +9,18 @@ from registry.governance.decision import Decision, Deliberation, Names, deciding
 from registry.governance.guarding import guards_on, keep_agents_off_guarded
 from registry.handle import Registry
 from registry.index.atoms import atoms_beside, elevated_rules
-from registry.index.database import Index
 from registry.learned import by_quote, learned_rules
 from registry.masking.redaction import without_secrets
+from registry.memory.entries import essence
 from registry.operation import Operation
-from registry.queries import get_atom
+from registry.queries import Selection, get_atom, list_atoms
 from registry.records.atom import Atom, line_of
 from registry.records.event import EventKind
 from registry.records.run import TurnRecord
 from registry.records.vocabulary import (
     EVERYWHERE,
     REPLACE,
+    RULE_CLASSES,
     SPLIT,
     Actor,
     AtomClass,
@@ -90,22 +91,34 @@ def _withdraw(
     for atom in matter.atoms:
         if atom.is_withdrawn:
             require_open(atom)
-    old = _with_repeats(registry.index, matter.atoms, new)
+    old = _with_repeats(registry, matter.atoms, new)
     keep_agents_off_guarded(registry, old)
     give_way(matter.change, old, [new], note)
     return old, list(_consequences(registry, old, new))
 
 
-def _with_repeats(index: Index, named: list[Atom], new: Atom) -> list[Atom]:
-    """With their evidence and fellow quotes, which would otherwise go on saying the old thing."""
+def _with_repeats(registry: Registry, named: list[Atom], new: Atom) -> list[Atom]:
+    """With their evidence and other sayings, which would otherwise go on saying the old thing."""
+    index = registry.index
     learned = by_quote(learned_rules(index))
     numbers = {number for atom in named for number in atom.evidence}
     numbers.update(a.minted for n in named if n.number in learned for a in learned[n.minted].atoms)
+    numbers.update(a.minted for a in _said_alike(registry, named) if a.captured <= new.captured)
     others = (rule for rule in elevated_rules(index) if rule not in named)
     spared = {new.minted, *(number for rule in others for number in rule.evidence)}
     kin = {atom.minted: atom for atom in atoms_beside(index, numbers)}
     repeats = (line_of(kin, number)[-1] for number in sorted(numbers - spared) if number in kin)
     return list(dict.fromkeys([*named, *(a for a in repeats if a.is_open and a != new)]))
+
+
+def _said_alike(registry: Registry, named: list[Atom]) -> Iterator[Atom]:
+    def gist(atom: Atom) -> tuple[object, ...]:
+        return essence(atom.text), atom.project, atom.paths
+
+    gists = set(map(gist, named))
+    for kind in RULE_CLASSES.intersection(atom.kind for atom in named):
+        live = list_atoms(registry, Selection(kind=kind))
+        yield from (atom for atom in live if atom.state != State.ELEVATED and gist(atom) in gists)
 
 
 def _consequences(registry: Registry, old: list[Atom], new: Atom) -> Iterator[str]:

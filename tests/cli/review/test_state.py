@@ -45,7 +45,7 @@ def test_a_key_does_what_its_plain_commands_do_and_can_be_undone(bakery, positio
     press(review, key, answer)
     by_key = live(bakery)
     assert by_key != before
-    assert len(agenda(bakery)) == 3
+    assert len(agenda(bakery)) == 3 + (key == "c")  # a question now, and not kept
 
     review.undo()
     assert (live(bakery), review.card, review.outcomes()) == (before, card, {})

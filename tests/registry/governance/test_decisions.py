@@ -64,7 +64,7 @@ def test_the_commands_print_the_answer_and_json_lists_only_the_live(decided, ato
     first, *_ = atoms.json("list", "--all")
     assert (first["note"], first["decided"]["by"]) == ("RabbitMQ", "person")
     assert_fits("atom", first)
-    assert "answer     SQLite" in atoms("show", "2").stdout
+    assert "answer SQLite" in " ".join(atoms("show", "2").stdout.split())
     summary = aaak.parse(atoms("summary", "--project", "shop").stdout, strict=True)
     assert [zettel.quote for zettel in summary.zettels] == [QUEUE, CACHE]
     assert QUEUE in atoms("summary", "--format", "text").stdout

@@ -13,7 +13,7 @@ from registry.governance.superseding import supersede
 from registry.governance.undo import undo
 from registry.guards.matching import Pattern
 from registry.guards.standing import standing_guards
-from registry.records.vocabulary import Actor, AtomClass
+from registry.records.vocabulary import Actor, AtomClass, Scope
 from registry.surfaces.writing import sync_surface
 from tests.support import apply, say, turn
 
@@ -45,10 +45,17 @@ def test_a_changed_mind_ends_a_rule_with_its_evidence_guard_and_surface(registry
     assert OLD in (home / "AGENTS.md").read_text()
 
 
+def test_the_same_rule_from_another_conversation_goes_too_in_its_project_only(registry):
+    for session, project in (("a", "shop"), ("b", "shop"), ("c", "blog")):
+        apply(registry, turn(OLD, session, project=project))
+    [new] = replace_by_typed(registry, [1], NEW, AtomClass.LAW).atoms
+    assert new.replaces == (1, 2)
+
+
 @pytest.mark.parametrize(
     ("scope", "change", "confirmed"),
     [
-        ("task", {"scope": "standing"}, True),
+        ("task", {"scope": Scope.STANDING}, True),
         ("standing", {"project": "*"}, True),
         ("task", {"project": "*"}, False),
         ("standing", {"kind": AtomClass.QUESTION}, False),
