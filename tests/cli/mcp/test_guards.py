@@ -8,7 +8,7 @@ SAID = "never amend a commit"
 # A new tool that writes must be tried below, or be one that cannot reach an atom.
 TRIED = {
     *("atoms_apply", "atoms_elevate", "atoms_extract", "atoms_judge"),
-    *("atoms_learn", "atoms_resolve", "atoms_supersede"),
+    *("atoms_learn", "atoms_resolve", "atoms_supersede", "history_append"),
 }
 
 
@@ -34,6 +34,7 @@ def test_no_tool_turns_a_guard_on_changes_it_or_removes_it(agent, registry, shop
     assert "has a guard" in agent.refusal("atoms_elevate", ids=["4", "1"], habit=True)
     agent("atoms_judge", ids=["1", "2"], verdict="dismissed")
     agent("atoms_extract", paths=paths)
+    agent("history_append", session="d", messages=[{"role": "user", "content": SAID}])
     agent("atoms_learn")
     proposing = {"text": "Amend.", "quotes": [SAID], "guard": {"command": "git status"}}
     agent("atoms_learn", reply={"rules": [proposing]})
