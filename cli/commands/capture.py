@@ -83,8 +83,8 @@ def extract(
     )
     sends = send or not dry_run
     llm = _llm(call, backlog, send=sends, yes=yes) if engine is EngineName.LLM else None
-    if llm and not dry_run:  # replies are kept from the first, even before a first commit
-        call.registry.folder.private.mkdir(parents=True, exist_ok=True)
+    if llm and not dry_run:  # else its first commit would move the replies while more come in
+        call.registry.folder.make_private()
     done = backlog.extract(llm or LazyOfflineEngine(), dry_run=dry_run)
     lines: Iterable[str] = report(
         done, call.registry.path, dry_run=dry_run, tally=done.files, archived=archive

@@ -13,7 +13,7 @@ from cli.setup.json_parts import parsed
 from cli.setup.launch import Launch
 from cli.setup.part import Part, section
 from registry.errors import BadInput, Refused
-from registry.files import replace_keeping_mode, state_folder
+from registry.files import replace_keeping_mode
 from registry.masking.redaction import without_secrets
 from registry.store.originals import keep_original
 
@@ -70,7 +70,7 @@ def make(changes: Sequence[Change]) -> list[Path]:
                 path.parent.rmdir()
             continue
         if before and not change.own_file:
-            originals.append(keep_original(path, before.encode(), state_folder() / "originals"))
+            originals.append(keep_original(path, before.encode()))
         is_new = not path.exists()
         replace_keeping_mode(path, change.after.encode())
         if is_new and not change.own_file:

@@ -3,10 +3,12 @@
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from registry.errors import Refused, StoreError
-from registry.files import replace_file, sync_directory
+from registry.files import cache_folder, replace_file, sync_directory
+from registry.records.keys import fingerprint
 from registry.records.manifest import MANIFEST, id_if_sound
 from registry.store.git import Git
 from registry.store.loose import file_of, is_corrupt
@@ -37,7 +39,6 @@ class Folder:
         self.git_dir = root / ".git"
         self.private = self.git_dir / "atoms"  # the lock, the index: all that is not tracked
         self.vectors = self.private / "vectors.db"
-        self.replies = self.private / "llm"
         self.originals = self.private / "originals"
         self.marker = self.private / "writing"  # holds the base commit while a write is under way
         self.started = self.private / "started"  # when the machine did, and main at that time
@@ -60,6 +61,20 @@ class Folder:
             f"{self.root} is not a registry and is not empty; "
             "choose an empty or missing folder with --registry or ATOMS_REGISTRY"
         )
+
+    def make_private(self) -> None:
+        """Replies that waited in the user's cache move in, so that they go when the folder does."""
+        self.private.mkdir(parents=True, exist_ok=True)
+        if (early := self._early_replies()).is_dir():
+            import shutil
+
+            with suppress(OSError):  # the next write tries again
+                shutil.copytree(early, self.replies(), dirs_exist_ok=True)
+                shutil.rmtree(early)
+
+    def replies(self) -> Path:
+        """Where a model's are kept just now. A dry run has some, and may not make the registry."""
+        return self.private / "llm" if self.private.is_dir() else self._early_replies()
 
     def head(self) -> str | None:
         """The commit that holds the truth; None before the first write."""
@@ -124,6 +139,9 @@ class Folder:
         replace_file(path, content, mode=mode, durable=durable, scratch=self.private / "scratch")
         if durable:
             sync_directory(path.parent)
+
+    def _early_replies(self) -> Path:
+        return cache_folder() / "llm" / fingerprint(self.root.resolve())
 
     def _packed_ref(self, name: str) -> str | None:
         try:

@@ -40,7 +40,7 @@ def _file_locked(folder: Folder, timeout: float, deadline: float) -> Iterator[No
     def share_with_git(descriptor: int) -> None:
         folder.git.inherited.descriptors = (descriptor,)
 
-    folder.private.mkdir(parents=True, exist_ok=True)
+    folder.make_private()
     lock = FileLock(
         folder.private / "lock",
         timeout=max(0, deadline - time.monotonic()),

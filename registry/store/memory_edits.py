@@ -1,14 +1,19 @@
 """Commits what a person changed in memory files, ahead of any other write."""
 
 import shlex
+from contextlib import suppress
+from pathlib import Path
 
 from registry.errors import BadInput, Refused
 from registry.files import behind_symlink, is_wiped
+from registry.masking import find_secrets
 from registry.store import changes
+from registry.store.folder import Folder
 from registry.store.loose import blob_id
 from registry.store.memory_pages import MEMORY, is_page, page_to_replace, paths_under
 from registry.store.originals import keep_original
 from registry.store.transaction import Transaction
+from registry.text.decoding import decoded
 
 
 def commit_hand_edits(held: Transaction) -> None:
@@ -37,7 +42,7 @@ def commit_hand_edits(held: Transaction) -> None:
             folder.notify(f"{error}; it is not committed")
             continue
         if content != saved:
-            original = keep_original(root / path, saved, folder.originals)
+            original = _keep(folder, root / path, saved)
             folder.replace_file(root / path, content, durable=True)
             folder.notify(
                 f"{root / path} was saved again as UTF-8, with any secret in it masked; "
@@ -58,8 +63,7 @@ def _restore(held: Transaction, path: str, saved: bytes, blob: str | None) -> by
     folder, file = held.folder, held.folder.root / path
     content = (folder.git.content(blob) if blob else saved).replace(b"\0", b"")
     if content != saved:
-        left = keep_original(file, saved, folder.originals) if saved.strip(b"\0") else None
-        kept = f"; what was left is at {left}" if left else ""
+        kept = f"; what was left is at {_keep(folder, file, saved)}" if saved.strip(b"\0") else ""
         folder.replace_file(file, content, durable=True)
         done = "is back as last committed" if blob and content else "its NULs are taken out"
         folder.notify(
@@ -67,6 +71,15 @@ def _restore(held: Transaction, path: str, saved: bytes, blob: str | None) -> by
             "To remove a page, delete its file"
         )
     return content
+
+
+def _keep(folder: Folder, file: Path, saved: bytes) -> Path:
+    """Inside the registry, so that it is erased with it, if it is text that holds no secret."""
+    legible = saved.replace(b"\0", b"") if is_wiped(saved) else saved
+    with suppress(BadInput):
+        if not find_secrets(decoded(legible, file)):
+            return keep_original(file, saved, inside=folder.originals)
+    return keep_original(file, saved)
 
 
 def _tell_of_loss(held: Transaction, path: str, old: bytes, new: bytes | None, at: str) -> None:

@@ -4,11 +4,12 @@ import hashlib
 from pathlib import Path
 
 from registry.errors import StoreError
-from registry.files import PRIVATE, replace_file, sync_directory
+from registry.files import PRIVATE, replace_file, state_folder, sync_directory
 
 
-def keep_original(file: Path, content: bytes, originals: Path) -> Path:
-    """Returns where. It may hold a secret, so `originals` is untracked, and the user's alone."""
+def keep_original(file: Path, content: bytes, inside: Path | None = None) -> Path:
+    """Returns where: outside any registry, which people copy, unless it may be `inside` one."""
+    originals = inside or state_folder() / "originals"
     kept = originals / hashlib.sha256(content).hexdigest()[:12] / file.name
     try:
         for folder in (originals, kept.parent):

@@ -174,8 +174,7 @@ def _rewrite(
     """What we wrote last holds nothing new, so a review that writes twenty times keeps one copy."""
     last = list_folder(registry) / f"{fingerprint(file)}.written"
     ours = last.is_file() and last.read_text() == fingerprint(content)
-    originals = registry.folder.originals
-    original = keep_original(file, content, originals) if content and not ours else None
+    original = keep_original(file, content) if content and not ours else None
     write(wanted)
     replace_keeping_mode(last, fingerprint(wanted).encode())
     if original:

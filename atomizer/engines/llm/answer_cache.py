@@ -1,4 +1,4 @@
-"""Answers kept in the registry's folder, so that a rerun pays only for the rest."""
+"""Answers kept on disk, so that a rerun pays only for the rest."""
 
 import hashlib
 import json
@@ -15,12 +15,9 @@ from registry.files import PRIVATE, replace_file
 
 
 class AnswerCache:
-    """A file for each piece, so that it is found again whatever batch it next falls in.
+    """A file for each piece, so that it is found again whatever batch it next falls in."""
 
-    It never makes the registry's own folders: without them, answers last as long as it does.
-    """
-
-    def __init__(self, folder: Path, *asked_by: str) -> None:
+    def __init__(self, folder: Callable[[], Path], *asked_by: str) -> None:
         self.trouble: str | None = None  # why some answer could not be written
         self._folder = folder
         self._salt = hashlib.sha256(json.dumps(asked_by).encode()).hexdigest()
@@ -38,19 +35,16 @@ class AnswerCache:
     def put(self, piece: Piece, answer: Answer) -> None:
         path = self._path(piece)
         self._in_memory[path.name] = answer
-        if not self._folder.parent.is_dir():
-            self.trouble = "the model's replies are not kept until `atoms init` makes a registry"
-            return
         try:
-            for folder in (self._folder, path.parent):
-                folder.mkdir(mode=0o700, exist_ok=True)
+            for folder in (path.parents[1], path.parent):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             replace_file(path, json.dumps(answer).encode(), mode=PRIVATE)
         except OSError as error:
-            self.trouble = f"cannot keep the model's replies in {self._folder}: {error.strerror}"
+            self.trouble = f"cannot keep the model's replies in {path.parents[1]}: {error.strerror}"
 
     def _path(self, piece: Piece) -> Path:
         key = hashlib.sha256(json.dumps([self._salt, piece.shown]).encode()).hexdigest()
-        return self._folder / key[:2] / f"{key}.json"
+        return self._folder() / key[:2] / f"{key}.json"
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from atomizer.engines.llm.answer_cache import AnswerCache
@@ -44,7 +44,7 @@ _SHOWN_OF_A_MISQUOTE = 200
 class Asker:
     """`settle` may run in several threads. Once it has `stopped`, it sends nothing more."""
 
-    def __init__(self, model: Model, replies: Path) -> None:
+    def __init__(self, model: Model, replies: Callable[[], Path]) -> None:
         system = prompt_for(INSTRUCTIONS, "", SCHEMA).system
         self.cache = AnswerCache(replies, model.identity, system)
         self.requests = self.characters = 0

@@ -45,7 +45,7 @@ class LlmEngine:
     def __init__(
         self,
         settings: Settings,
-        replies: Path,
+        replies: Callable[[], Path],
         *,
         warn: Callable[[str], None],
         progress: Progress = silent,

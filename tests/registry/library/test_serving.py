@@ -52,10 +52,10 @@ def test_handles_that_are_kept_open_hold_nothing(home, monkeypatch):
 @pytest.mark.parametrize("looks_between", [True, False])
 def test_a_kept_handle_brings_nothing_back(registry, looks_between):
     append_turns(registry, "chat", [{"role": "user", "content": "Never mention the quokka."}])
-    assert recall(registry, "quokka", semantic=False)
+    assert recall(registry, "quokka", semantic=False, known="")
     shutil.rmtree(registry.path)
     if looks_between:
-        assert list_atoms(registry) == recall(registry, "quokka", semantic=False) == []
+        assert list_atoms(registry) == recall(registry, "quokka", semantic=False, known="") == []
         assert not registry.path.exists()
     with open_registry() as new:
         add_atom(new, "Be brief.", "law")
@@ -82,16 +82,17 @@ def test_deleting_the_folder_leaves_no_word_behind(home, llm, monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
     talk = chat(home / "talk.json", "never mention the quokka")
-    Atoms(home / "ada")("extract", talk, "--engine", "llm")
+    Atoms(home / "ada")("plan", talk, "--engine", "llm")  # before there is a registry
     talk.unlink()
     with open_registry(home / "ada") as registry, pytest.warns(match="the original is at"):
         append_turns(registry, "chat", [{"role": "user", "content": "I have a quokka."}])
-        write(registry.path / "memory/default/core.md", "The quokka's password is hunter22")
+        page = write(registry.path / "memory/default/core.md", "")
+        page.write_bytes("Jürgen has the quokka.".encode("cp1252"))
         add_memory(registry, "Feeds the quokka.")
         assert "by a model" in make_handoff(registry, "chat", llm=True)
         assert recall(registry, "a pet") and "quokka" in wake_up(registry)
     folder = registry.folder
-    assert all(kept.exists() for kept in (folder.replies, folder.originals, folder.vectors))
+    assert all(kept.exists() for kept in (folder.replies(), folder.originals, folder.vectors))
     assert holders()
     shutil.rmtree(registry.path)
     assert not holders()

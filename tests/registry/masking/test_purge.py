@@ -70,7 +70,7 @@ def texts(registry):
 def leaky(home, registry, monkeypatch):
     """The secret is in an atom, its successor, a run, a segment, and memory past and present."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-    write(home / "cache/atoms/llm/ab/reply.json", SAID)  # where earlier versions kept them
+    write(home / "cache/atoms/llm/ab/reply.json", SAID)
     said = Turn(text=f"{SAID} {SECRET}", key="k1-1", source="s1")
     draft = Draft(span=Span(0, len(SAID)), kind=AtomClass.LAW, text=SAID, scope=Scope.STANDING)
     dropped = Drop(Span(len(SAID) + 1, len(said.text)), "filler")
@@ -80,7 +80,7 @@ def leaky(home, registry, monkeypatch):
     rewrite_page(registry, "memory/default/core.md", SAID)
     rewrite_page(registry, "memory/default/core.md", "Tidied.")
     append_entries(registry, [SAID], card="default", topic="keys")
-    write(registry.folder.replies / "ab/reply.json", SAID)
+    write(registry.folder.replies() / "ab/reply.json", SAID)
     write(registry.folder.originals / "ab/core.md", SAID)
     holders = git(registry.path, "grep", "-l", TELLTALE.decode()).split()
     assert {path.split("/")[0] for path in holders} == {"atoms", "history", "memory", "runs"}

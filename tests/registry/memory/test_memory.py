@@ -1,4 +1,3 @@
-import shutil
 from datetime import date
 from pathlib import Path
 
@@ -96,7 +95,6 @@ def test_secrets_are_masked_on_every_path(registry, encoding):
     (registry.path / CORE).write_bytes("数据库密码是third-s3cret\r\n".encode(encoding))
     append(registry, "Fine.")
     assert (registry.path / CORE).read_text(encoding="utf-8").startswith("数据库密码是***")
-    shutil.rmtree(registry.folder.originals)  # the file as it was typed, which git never sees
     assert b"s3cret" not in everything_in(registry.path)
 
 
@@ -116,19 +114,26 @@ def test_a_page_in_a_legacy_encoding_keeps_its_words_and_its_original(
     assert read_page(registry.path, CORE).text == text
     add_atom(registry, "Be brief.", "law")
     assert git(registry.path, "show", f"HEAD:{CORE}") == text.strip()
-    assert Path(notices[-1].rpartition(" is at ")[2]).read_bytes() == text.encode(encoding)
+    original = Path(notices[-1].rpartition(" is at ")[2])
+    assert original.read_bytes() == text.encode(encoding) and registry.path in original.parents
 
 
-def test_the_original_of_a_masked_page_is_private_and_never_tracked(registry, notices):
+def test_the_original_of_a_masked_page_is_private_and_outside_the_registry(registry, notices, home):
     append(registry, "One.")
     write(registry.path / CORE, "DB_PASSWORD=first-s3cret\n")
     add_atom(registry, "Be brief.", "law")
-    [original] = registry.folder.originals.glob("*/core.md")
+    [original] = (home / ".local/state/atoms/originals").glob("*/core.md")
     assert original.read_text() == "DB_PASSWORD=first-s3cret\n" and str(original) in notices[-1]
     assert original.stat().st_mode & 0o777 == 0o600
-    assert git(registry.path, "status", "--porcelain", "--ignored") == ""
-    original.unlink()
     assert b"s3cret" not in everything_in(registry.path)
+
+
+def test_what_a_power_cut_left_of_a_secret_is_kept_outside_too(registry, home):
+    append(registry, "One.")
+    (registry.path / CORE).write_bytes(b"DB_PASSWORD=first-s3cret\n" + bytes(64))
+    add_atom(registry, "Be brief.", "law")
+    assert b"s3cret" not in everything_in(registry.path)
+    assert len(list((home / ".local/state/atoms/originals").glob("*/core.md"))) == 1
 
 
 def test_a_page_is_not_rewritten_unless_its_original_is_kept(registry):

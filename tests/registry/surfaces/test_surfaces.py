@@ -63,7 +63,7 @@ def test_what_a_file_held_is_kept_before_it_is_rewritten(registry, rule, file, h
     sync_surface(registry, write(file, edited))
     raised(registry, "Answer in English.", "*")  # rewrites it, but nothing of a person's
     sync_surface(registry, file)
-    [original] = (home / ".atoms/.git/atoms/originals").glob("*/AGENTS.md")
+    [original] = (home / ".local/state/atoms/originals").glob("*/AGENTS.md")
     assert original.read_text() == edited and sum(str(original) in each for each in notices) == 1
 
 

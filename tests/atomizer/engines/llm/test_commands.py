@@ -56,7 +56,6 @@ def test_a_found_agent_gets_nothing_without_a_yes(atoms, fake_agents, talk, comm
     assert "Would send 3 turns to Claude Code" in atoms("extract", talk, *LLM, "--dry-run").stdout
     assert "Claude Code" in atoms("doctor").stdout
     assert not fake_agents.calls and not atoms.path.exists()
-    atoms("init")
     assert "never skip CI" in atoms(command, "-", *LLM, "--yes", stdin=talk.read_text()).stdout
     assert not atoms(command, talk, *LLM).stderr  # with nothing to send, there is nothing to ask
     assert len(fake_agents.calls) == 1
@@ -87,7 +86,7 @@ def test_secrets_and_misquotes_reach_no_store(atoms, llm, home):
     assert raws(done["atoms"]) == ["fix the login"]
     assert ["an invented wish" in warning for warning in done["warnings"]] == [True]
     assert b"hunter22" not in everything_in(atoms.path)
-    shutil.rmtree(atoms.path / ".git/atoms/llm")  # the reply as it came
+    shutil.rmtree(atoms.path / ".git/atoms/llm")  # the reply as it came, which is of masked text
     assert b"invented" not in everything_in(atoms.path)
     assert not any("hunter22" in request.user for request in llm.requests)
 
@@ -104,13 +103,13 @@ def test_a_dry_run_counts_and_sends_only_when_told(atoms, llm, talk, home):
     assert sent["llm"] == foreseen["llm"] | {"sent": True, "left": 0}
     [request] = llm.requests
     assert sent["llm"]["characters"] == sum(len(one["content"]) for one in request.json["messages"])
-    assert not atoms.path.exists() and "not kept" in sent["warnings"][0]
 
-    atoms("init")
-    atoms(*dry, "--send", env=llm.env)
     kept = atoms.json(*dry, env=llm.env)
     assert len(kept["atoms"]) == kept["llm"]["kept"] == 3
-    assert (kept["atoms"], len(llm.requests)) == (sent["atoms"], 2)
+    assert (kept["atoms"], len(llm.requests), atoms.path.exists()) == (sent["atoms"], 1, False)
+
+    assert atoms.json("extract", talk, *LLM, env=llm.env)["llm"]["kept"] == 3
+    assert len(llm.requests) == 1 and not list((home / ".cache/atoms/llm").iterdir())
 
 
 def test_a_failure_keeps_what_was_read_and_a_rerun_does_the_rest(atoms, llm, talk):

@@ -31,7 +31,7 @@ def kept_in():
 class Run:
     def __init__(self, llm, turns, **settings):
         self.warnings = Notices()
-        engine = LlmEngine(Settings(llm_url=llm.url, **settings), kept_in(), warn=self.warnings)
+        engine = LlmEngine(Settings(llm_url=llm.url, **settings), kept_in, warn=self.warnings)
         self.readings = list(engine.read([turn(t) if isinstance(t, str) else t for t in turns]))
         self.traffic = engine.traffic
         self.atoms = [atom for one in self.readings for atom in one.atoms]
@@ -219,7 +219,7 @@ def test_progress_is_told_while_waiting(llm):
         told.append(state)
         heard.set()
 
-    engine = LlmEngine(Settings(llm_url=llm.url), kept_in(), warn=Notices(), progress=progress)
+    engine = LlmEngine(Settings(llm_url=llm.url), kept_in, warn=Notices(), progress=progress)
     list(engine.read([turn("fix it")]))
     assert told[0] == ("Asking the model", 0, 1)
 
