@@ -7,7 +7,7 @@ from itertools import islice
 from registry.files import random_id
 from registry.history.cutting import Said, Transcript, cut, joined
 from registry.index.database import Index
-from registry.index.segments import last_segments
+from registry.index.segments import highest_number, last_segments
 from registry.records.conversation import Speaker
 from registry.records.segment import Appended, Segment, Sent
 
@@ -16,9 +16,8 @@ _LOOKED_BACK = 8  # segments, for the reply that a turn answers
 
 def segments_for(index: Index, transcript: Transcript, sent: Sequence[Sent]) -> Iterator[Segment]:
     """Those that go on from the session's last. The first lists what was sent."""
-    last = last_segments(index, transcript.session, 1)
     batch = random_id()
-    for segment in cut(transcript, last[0].messages[-1].number + 1 if last else 1):
+    for segment in cut(transcript, highest_number(index, transcript.session) + 1):
         yield segment.appended_as(Appended(batch, tuple(sent)))
         sent = ()
 

@@ -101,8 +101,13 @@ class Archive:
 def messages_of(segments: Sequence[Segment]) -> list[Said]:
     """The one conversation that a session's segments tell, whichever clones wrote them."""
     starts = {segment.id: segment.messages[0].number for segment in segments}
-    told = _aligned([segment for segment in segments if not segment.appended])
-    return list(merge(told, appended_messages(segments), key=lambda m: starts[m.holders[0][0]]))
+    # A transcript that has earlier turns is numbered from 1, and tells those appended again.
+    numbers = {each.number for one in segments if not one.appended for each in one.messages}
+    retold = {one.appended.batch for one in segments if one.appended and starts[one.id] in numbers}
+    keyed = {one.id: one for one in segments if one.appended and one.appended.batch not in retold}
+    told = _aligned([one for one in segments if one.id not in keyed])
+    appended = appended_messages(keyed.values())
+    return list(merge(told, appended, key=lambda said: starts[said.holders[0][0]]))
 
 
 def _aligned(segments: Sequence[Segment]) -> list[Said]:

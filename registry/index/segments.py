@@ -21,6 +21,12 @@ def last_segments(index: Index, session: str, count: int) -> list[Segment]:
     return index.using(lambda db: _segments(db, latest, session, count))[::-1]
 
 
+def highest_number(index: Index, session: str) -> int:
+    """Of its messages in the archive. The segment that starts last need not end last."""
+    sql = "SELECT max(first + json_array_length(fields, '$.messages') - 1) FROM segments"
+    return index.column(f"{sql} WHERE session = ?", session)[0] or 0
+
+
 def appended_keys(index: Index, keys: Iterable[str]) -> set[str]:
     return set(index.column(f"SELECT key FROM sent WHERE key {AMONG}", among(keys)))
 
@@ -28,7 +34,7 @@ def appended_keys(index: Index, keys: Iterable[str]) -> set[str]:
 def messages_counted(index: Index, session: str) -> int:
     """The number of the last that was appended, else of the last archived from a transcript."""
     [appended] = index.column("SELECT max(number) FROM sent WHERE session = ?", session)
-    return appended or sum(each.messages[-1].number for each in last_segments(index, session, 1))
+    return appended or highest_number(index, session)
 
 
 def segment_starting(index: Index, digits: str) -> Segment | None:

@@ -110,6 +110,19 @@ def test_a_transcript_of_the_same_session_adds_only_what_is_new(registry, home):
     assert texts(registry) == [RULE, "Fine.", "Fix the cart."]
 
 
+@pytest.mark.parametrize(("start", "end"), [(2, 6), (4, 8), (6, 8)])
+def test_a_whole_transcript_after_appending_from_its_middle(registry, home, start, end):
+    said = ["Fix the cart.", "Done.", RULE, "Fine.", "Fix the cart.", "Done.", "Add a test.", "Ok."]
+    for at in range(start, end, 2):
+        append_turns(registry, "s", [user(said[at]), bot(said[at + 1])])
+    path = transcript(home / "s.jsonl", "s", *said)
+    archive(registry, [path])
+    extract(registry, [path])
+    assert texts(registry) == said and len(list_atoms(registry)) == 4
+    append_turns(registry, "s", [user(said[-2]), bot(said[-1])])
+    assert texts(registry) == said + said[-2:]
+
+
 def test_a_name_is_never_taken_for_a_longer_one(registry):
     append_turns(registry, "../梅/12", [bot("嘿嘿")])
     assert choose(registry.index, "../梅/12").archive.entries
