@@ -30,6 +30,7 @@ _AT_WORK = 0.2  # of the exchanges touch code, if the replies are reports of wor
 _ASKS = (AtomClass.DIRECTIVE, AtomClass.QUESTION, AtomClass.BRANCH_VECTOR)
 _SETTLED = (Status.ANSWERED, Status.COLLAPSED)
 
+_LAUGHTER = re.compile(r"\W*([^\W\d]{1,2})\1+\W*", re.IGNORECASE)  # one syllable over and over
 _DECIDED = in_both_scripts(
     r"\b(?:decided|chose|opted|settled on|(?:go|going|went|stick) with|switch(?:ed)? to)\b"
     r"|决定|[改选采]用"
@@ -100,7 +101,8 @@ def _told(exchanges: list[_Exchange], own_words: OwnWords, at_work: bool) -> lis
         for remark in remarks(each.turn, own_words(each.turn), each.intents):
             place += 1
             closed = remark.intents and all(i.status != Status.OPEN for i in remark.intents)
-            if not (closed or (at_work and remark.intents) or id(each.turn) in quoted):
+            idle = not question and _LAUGHTER.fullmatch(remark.text)
+            if not (closed or idle or (at_work and remark.intents) or id(each.turn) in quoted):
                 part, item = _filed(remark, each.turn, question)
                 found[item.text] = remark, Line(part, item, place)
     said = list(found.values())

@@ -24,6 +24,13 @@ _ONLY_A_MARKER = pattern(rf"(?:{_OUTRIGHT}|{_LOOSELY})[ ,:，：]*")
 _MUSING = pattern(
     r"^(?:what|how|why)\b|\b(?:might|maybe|we may)\b|可能|也许|考虑|再说|以后再(?!也)|什么好|怎么办"
 )
+# The speaker is the one who is to do something. To wish to see or hear a thing is to ask for it.
+_OWN_PLAN = pattern(
+    r"(?:^|, |\b(?:on|forward|today|time) )i(?:['’]ll| will|(?:['’]m| am) (?:going to|gonna)"
+    r"| (?:want|plan) to)\b(?! (?:see|hear|need|expect)\b)"
+    r"|(?:^|[，,后起始])我(?:[以往今]后|(?:一定|也|就)?(?:想|要|会|打算|准备))(?!.?.?[看听求])"
+)
+_LISTENER = pattern(r"\byour?\b|[你您请]")
 
 
 def is_only_a_marker(words: str) -> bool:
@@ -40,4 +47,5 @@ def lasts_loosely(words: str) -> bool:
 
 
 def _is_meant(words: str) -> bool:
-    return not (_MUSING.search(words) or is_only_a_marker(words))
+    is_own_plan = _OWN_PLAN.search(words) and not _LISTENER.search(words)
+    return not (is_own_plan or _MUSING.search(words) or is_only_a_marker(words))

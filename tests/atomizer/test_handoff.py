@@ -240,3 +240,9 @@ def test_a_long_conversation_is_sent_in_part(archived, by_llm):
     _, request = by_llm(archived(*said), written(goal=[("Bugs.", [1])]))
     assert len(request) < SENT + 100
     assert "Fix bug 0." in request and "Fixed 99." in request and "Fixed 0." not in request
+
+
+def test_laughter_is_not_handed_on_unless_it_answers_a_question(registry, archived):
+    said = ["我对虾过敏", "记住了", "嘿嘿嘿", "好呀", "haha!", "Who is your cat?", "Mimi", "Cute."]
+    text = handoff(registry, archived(*said)).text
+    assert "过敏" in text and "Mimi" in text and "嘿嘿" not in text and "haha" not in text

@@ -55,6 +55,13 @@ def test_words_that_say_so_last_and_their_look_alikes_do_not():
     assert share_made_plain("passing.txt") <= 0.1
 
 
+def test_a_plan_of_the_speakers_own_is_no_rule(history, registry):
+    rules = ["以后我想让你说中文", "以后我不想看到表情", "From now on I want short answers"]
+    plans = ["以后我想养只狗", "我以后不熬夜了", "From now on I'm going to run every morning"]
+    history.talk(*rules, *plans)
+    assert sorted(text.rstrip(".。") for text in told(registry)) == sorted(rules)
+
+
 def test_what_was_just_said_is_told_however_full_the_registry_is(history, registry):
     tools = "biome hatch renovate sqlfluff shellcheck hadolint vale typos stylelint".split()
     asides = [f"tidy it with {tool}" for tool in tools]
