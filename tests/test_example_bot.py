@@ -25,6 +25,16 @@ def model(request):
     return completion("I see.\nNOTE: Sister: Mirabel." if "sister" in request.user else "I see.")
 
 
+def answer(llm, lines):
+    llm.requests.clear()
+    env = {**os.environ, "BOT_URL": llm.url, "BOT_MODEL": "fake", "ATOMS_EMBEDDINGS_URL": llm.url}
+    shown = subprocess.check_output(
+        [sys.executable, BOT], input="\n".join(lines), text=True, env=env
+    )
+    assert shown == "I see.\n" * len(lines)
+    return [each.json["messages"] for each in llm.requests if "messages" in each.json]
+
+
 def run(llm, first_id, said):
     """What the model was sent for each partner, who take turns."""
     turns = [(name, texts[at]) for at in range(len(said[ADA])) for name, texts in said.items()]
@@ -32,13 +42,7 @@ def run(llm, first_id, said):
         json.dumps({"partner": name, "id": str(id), "text": text})
         for id, (name, text) in enumerate(turns, first_id)
     ]
-    llm.requests.clear()
-    env = {**os.environ, "BOT_URL": llm.url, "BOT_MODEL": "fake", "ATOMS_EMBEDDINGS_URL": llm.url}
-    shown = subprocess.check_output(
-        [sys.executable, BOT], input="\n".join(lines), text=True, env=env
-    )
-    assert shown == "I see.\n" * len(turns)
-    sent = [each.json["messages"] for each in llm.requests if "messages" in each.json]
+    sent = answer(llm, lines)
     return {ADA: sent[::2], LIN: sent[1::2]}
 
 
@@ -59,3 +63,10 @@ def test_two_partners_a_restart_and_two_compactions(home):
         assert not any(words in everything for words in (*FACTS[other], FILLER[other]))
     assert "Sister: Mirabel." in after[ADA][-1][0]["content"].partition("</atoms-")[0]
     assert len(list((home / "partners").iterdir())) == 2 and not (home / "林").exists()
+
+
+def test_a_message_that_is_delivered_again_is_in_the_context_once(home):
+    lines = [json.dumps({"partner": ADA, "id": id, "text": f"Hello {id}."}) for id in "112"]
+    with FakeLlm(model) as llm:
+        sent = answer(llm, lines)
+    assert [each["content"] for each in sent[-1][1:]] == ["Hello 1.", "I see.", "Hello 2."]

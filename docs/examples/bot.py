@@ -49,11 +49,11 @@ def answer(context: Context, partner: str, id: str, text: str) -> str:
         written = complete([{"role": "system", "content": system}, *context.recent, asked])
         reply = {"role": "assistant", "content": NOTE.sub("", written).strip()}
 
-        # By its id, a message that is delivered twice is kept once.
-        append_turns(registry, "chat", [asked | {"id": id}, reply | {"id": f"re:{id}"}])
-        for fact in NOTE.findall(written):
-            add_memory(registry, fact)
-        context.recent += [asked, reply]
+        exchange = [asked | {"id": id}, reply | {"id": f"re:{id}"}]
+        if append_turns(registry, "chat", exchange).appended:  # else it was delivered before
+            context.recent += [asked, reply]
+            for fact in NOTE.findall(written):
+                add_memory(registry, fact)
         return reply["content"]
 
 

@@ -9,6 +9,8 @@ from registry.projects.current import named_project
 from registry.records.vocabulary import EVERYWHERE
 from registry.search import Hit, search
 
+_UNRELATED = 0.13  # a score by meaning; docs/search.md has what it costs
+
 
 def wake_up(
     registry: Registry, *, budget: int = briefing.DEFAULT_BUDGET, project: str = EVERYWHERE
@@ -25,8 +27,22 @@ def recall(
     within: Literal["atoms", "memory", "history", "sessions"] | None = None,
     semantic: bool | None = None,
     limit: int = 5,
+    known: str | None = None,
 ) -> list[Hit]:
-    """The best matches, best first. By default also by meaning, if a model is set up."""
+    """What is worth adding to a prompt, best first. By meaning too, if a model is set up.
+
+    No hit repeats `known`, the text that the prompt has already: by default, the wake-up.
+    """
+    if known is None:
+        known = wake_up(registry)
     if semantic is None:
         semantic = semantic_is_set_up(registry.settings)
-    return search(registry, query, within=within, semantic=semantic, limit=limit)
+    return search(
+        registry,
+        query,
+        within=within,
+        semantic=semantic,
+        limit=limit,
+        known=known,
+        least=_UNRELATED,
+    )

@@ -14,6 +14,7 @@ _LINE = re.compile(
     rf"^(?P<indent>[ \t]*)(?P<marker>{MARKDOWN_MARKER})?(?P<words>\S.*?)[ \t]*\r?$", re.MULTILINE
 )
 _HEADING = re.compile(r"#{1,6} ")
+_NO_PARENT = -1
 _LISTED, _SHOWN = 10, 200  # entries in a refusal, and characters of each
 
 
@@ -21,6 +22,7 @@ class Place(NamedTuple):
     """A list item at any depth, or a paragraph."""
 
     page: Page
+    under: int  # a position in its parent, or else in its heading
     line: int  # where its first line starts
     start: int  # after its marker
     own_end: int  # before the items that are nested under it
@@ -34,15 +36,16 @@ class Place(NamedTuple):
         return self._replace(end=self.own_end)
 
 
-def locate(pages: Sequence[Page], words: str, *, with_nested: bool) -> Place:
+def locate(pages: Sequence[Page], words: str, *, with_nested: bool) -> list[Place]:
     """The one entry that has these words: all of them with its date, or without, or a part.
 
+    It may be written more than once in one list, where no words could tell the copies apart.
     What is nested under it comes along if the words reach into that, or `with_nested`.
     """
     typed = _plain(re.sub(rf"\A\s*{MARKDOWN_MARKER}", "", words))
     if not (gist := essence(typed.strip("…"))):
         raise BadInput("name the entry by its words, or a part of them")
-    places = [place for page in pages for place in places_in(page)]
+    places = [place for page in pages for place in _places_in(page)]
     tests: list[Callable[[str], object]] = [
         lambda text: essence(text) == gist and text.startswith(typed[: len("2026-06-07")]),
         lambda text: essence(text) == gist,
@@ -54,17 +57,22 @@ def locate(pages: Sequence[Page], words: str, *, with_nested: bool) -> Place:
             found = [place for place in places if fits(_plain(named[place].text))]
             if not own:
                 found = _innermost(found)
-            if len(found) > 1:
+            if len({(place.page.path, place.under, place.text) for place in found}) > 1:
                 raise Refused(_several(found))
             if found:
-                return found[0] if with_nested else named[found[0]]
+                return found if with_nested else [named[place] for place in found]
     raise Refused(f"no entry of memory has the words {words[:_SHOWN]!r}; search memory for it")
 
 
-def places_in(page: Page) -> Iterator[Place]:
-    """The outermost are the entries that `entries_of` gives."""
+def outermost_in(section: Page) -> list[str]:
+    """The entries of a text with no heading, each in words by which `locate` finds it."""
+    places = (place for place in _places_in(section) if place.under == _NO_PARENT)
+    return [section.text[place.start : place.end].replace("\r\n", "\n") for place in places]
+
+
+def _places_in(page: Page) -> Iterator[Place]:
     opened: list[tuple[int, Place]] = []  # each with its indent, the outermost first
-    last = 0
+    last, section = 0, _NO_PARENT
     for line in _LINE.finditer(page.text):
         indent, end = len(line["indent"].expandtabs(4)), line.end("words")
         heading = _HEADING.match(line[0])
@@ -74,12 +82,14 @@ def places_in(page: Page) -> Iterator[Place]:
             yield opened.pop()[1]
         if heading:
             yield from (opened.pop()[1] for _ in range(len(opened)))
+            section = end
             continue
         if opened and not line["marker"] and (inner := opened[-1][1]).own_end == inner.end:
             opened[-1] = (opened[-1][0], inner._replace(own_end=end))
         opened = [(depth, place._replace(end=end)) for depth, place in opened]
         if line["marker"] or not opened:
-            opened.append((indent, Place(page, line.start(), line.start("words"), end, end)))
+            under = opened[-1][1].start if opened else section
+            opened.append((indent, Place(page, under, line.start(), line.start("words"), end, end)))
     yield from (place for _, place in opened)
 
 

@@ -149,19 +149,24 @@ def _correct(
     registry.folder.require_head()
     with operation(registry) as change:
         searched = [read_page(root, path)] if path else memory_pages(root, card)
-        place = locate(searched, old, with_nested=new is None)
+        place, *copies = locate(searched, old, with_nested=new is None)
         path, before = place.page.path, page_to_replace(root, place.page.path).text
         if before != place.page.text:  # an editor takes no lock
             raise Refused(f"{root / path} was being edited; try again")
-        if new is None:
-            after = before[: place.line] + before[place.end :].partition("\n")[2]
-        else:
-            after = before[: place.start] + new + before[place.end :]
+        after = before
+        for gone in reversed(copies if new else [place, *copies]):
+            after = after[: gone.line] + after[gone.end :].partition("\n")[2]
+        if new:
+            after = after[: place.start] + new + after[place.end :]
         if after == before:
             return Corrected(path, place.text, new, None)
         # Words that are harmless alone can be a secret beside their new neighbours.
         change.transaction.put(path, _sized(without_secrets(after)) if after.strip() else None)
         commit = change.commit(f"{'Replace' if new else 'Forget'} an entry of memory")
+    if registry.folder.vectors.exists():
+        from registry.search.upkeep import drop_stale_vectors
+
+        drop_stale_vectors(registry)
     return Corrected(path, place.text, new, commit)
 
 

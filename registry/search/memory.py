@@ -53,14 +53,14 @@ def passages(root: Path, reach: Reach) -> Iterator[Passage]:
 
 
 def passages_of(page: "Page") -> Iterator[Passage]:
-    from registry.memory.entries import entries_of
+    from registry.memory.locating import outermost_in
 
     topic = page.name if page.is_topic else ""
     parts = ["", *_HEADING.split(page.text)]
     entries = (
         (entry, heading)
         for heading, body in zip(parts[::2], parts[1::2], strict=True)
-        for entry in entries_of(body) or [heading.strip()]
+        for entry in outermost_in(page._replace(text=body)) or [heading.strip()]
         if entry
     )
     for at, (entry, heading) in enumerate(entries):

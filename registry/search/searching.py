@@ -42,12 +42,14 @@ def search(
     card: str | None = None,
     session: str | None = None,
     known: str = "",
+    least: float = 0,
 ) -> list[Hit]:
     """The best matches, best first: of atoms, memory and history, unless `within` names one.
 
     `everything` adds superseded and retracted atoms. `project` keeps to one project and what is
     for everywhere. `session` keeps to one conversation, named by its ID or the start of it.
     `known` is text that the caller has already, such as the wake-up: no hit repeats it.
+    `least` is the lowest score by meaning that is worth a hit. Those by keywords are not cut.
     The persona is found only within memory, by keywords.
     """
     if limit < 0:
@@ -70,10 +72,12 @@ def search(
         from registry.search.meaning import fused
 
         ranked = fused(registry, reach, query, found, weights)
-    if ranked is None:
+    if ranked is not None:
+        ranked = [each for each in ranked if each.score >= least]
+    elif reach.is_mixed:
+        ranked = registry.index.using(lambda db: _echoes_last(db, found, Worth(query)))
+    else:
         ranked = found
-        if reach.is_mixed:
-            ranked = registry.index.using(lambda db: _echoes_last(db, found, Worth(query)))
     known = flat(known)
     new = list(islice((each for each in ranked if flat(each.text) not in known), limit))
     return registry.index.using(lambda db: [_hit(db, each, weights) for each in new])

@@ -16,6 +16,8 @@ from registry import (
     wake_up,
     write_persona,
 )
+from registry.search.vectors import Vectors
+from tests.fake_llm import Response
 from tests.support import everything_in, repository, write
 
 
@@ -29,6 +31,28 @@ def test_memory_is_added_replaced_and_forgotten(registry):
     assert list_memory(registry, topic="pets") == []
     with pytest.raises(AtomsError, match="no entry"):
         forget_memory(registry, "Leeds")
+
+
+def test_recall_leaves_out_what_the_prompt_has_and_what_is_unrelated(home, llm, monkeypatch):
+    def vector(text):
+        return [1, 0, 0] if "cat" in text else [0.05, 1, 0] if "tea" in text else [0, 0, 1]
+
+    llm.respond = lambda request: Response(
+        {"data": [{"embedding": vector(text)} for text in request.json["input"]]}
+    )
+    monkeypatch.setenv("ATOMS_EMBEDDINGS_URL", llm.url)
+    registry = open_registry()
+    add_atom(registry, "Never mock the cat.", "constraint", project="*")
+    add_memory(registry, "Has a cat.")
+    for entry in ("The cat is grey.", "Likes tea."):
+        add_memory(registry, entry, topic="home")
+    for semantic in (True, False):
+        [hit] = recall(registry, "cat", semantic=semantic)
+        assert hit.text.endswith("grey.")
+    assert len(recall(registry, "cat", known="")) == 3
+
+    forget_memory(registry, "grey")
+    assert list(Vectors(registry).read(["The cat is grey.", "Likes tea."])) == ["Likes tea."]
 
 
 def test_reading_a_stranger_creates_nothing(registry):

@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from registry.errors import BadInput, Refused
@@ -23,7 +23,7 @@ PAGE = (
 
 
 def named(words, *texts):
-    return locate([Page(HOME, text) for text in texts], words, with_nested=True).text
+    return locate([Page(HOME, text) for text in texts], words, with_nested=True)[0].text
 
 
 def test_one_entry_changes_in_one_commit_and_search_follows(registry):
@@ -59,18 +59,29 @@ def test_the_whole_words_win_over_a_part_and_a_date_tells_twins_apart():
             named(nothing, page)
 
 
+def test_copies_in_one_list_are_one_entry(registry):
+    rewrite_page(registry, HOME, "- Tea.\n- 猫\n- Tea.\n- 猫\n- Jam.\n")
+    forget_entry(registry, "猫", card=None)
+    new = replace_entry(registry, "tea", "Coffee.", card=None).new
+    assert (registry.path / HOME).read_text() == f"- {new}\n- Jam.\n"
+    for page in ("# Mia\n- Tea.\n# Bo\n- Tea.", "- Mia\n  - Tea.\n- Bo\n  - Tea."):
+        with pytest.raises(Refused, match="2 entries"):
+            named("tea", page)
+
+
 OPENINGS = st.sampled_from(
     ["- ", "* ", "1. ", "  - ", "\t- ", "  ", "", "\n", "\n  ", "# ", "\n- "]
 )
 
 
 @given(st.lists(OPENINGS, min_size=1, max_size=12), st.sampled_from(["\n", "\r\n"]))
+@example(["# ", "  - ", "  - "], "\n")
 def test_every_entry_is_located_by_its_words_and_holds_no_others(openings, line_end):
     text = "".join(f"{opening}w{at} 字 \n" for at, opening in enumerate(["- ", *openings]))
     text = text.replace("\n", line_end)
     for entry in passages_of(Page(HOME, text)):
         if any(entry.text.split()[0] in each.split() for each in entries_of(text)):  # no heading
-            place = locate([Page(HOME, text)], entry.text, with_nested=True)
+            [place] = locate([Page(HOME, text)], entry.text, with_nested=True)
             assert place.text.removeprefix("- ") == " ".join(entry.text.split())
             assert set(text[place.line : place.start]) <= set(" \t-*1.")
 
