@@ -9,7 +9,7 @@ from registry.projects.current import named_project
 from registry.records.vocabulary import EVERYWHERE
 from registry.search import Hit, search
 
-_UNRELATED = 0.13  # a score by meaning; docs/search.md has what it costs
+_UNRELATED = 0.15  # a score by meaning; docs/search.md has what it costs
 
 
 def wake_up(

@@ -10,12 +10,12 @@ _BREAK = re.compile(rf"\n[ \t]*\n(?![ \t])|\n(?={MARKDOWN_MARKER})")
 _OPENING = re.compile(rf"(?:{MARKDOWN_MARKER})?(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}: )?")
 _CITATION = r"(?:ATM-[0-9]+|history:[0-9a-f]+)"
 _CITATIONS = re.compile(rf" \[{_CITATION}(?:, {_CITATION})*\]\Z")
-_HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
+HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 
 
 def entries_of(text: str, *, headings: bool = False) -> list[str]:
     """Each as it is written, with its date and citations but no list marker."""
-    text = _HEADING.sub(r"\n\1\n" if headings else "", text.replace("\r\n", "\n"))
+    text = HEADING.sub(r"\n\1\n" if headings else "", text.replace("\r\n", "\n"))
     blocks = _BREAK.split(text)
     return [re.sub(rf"\A{MARKDOWN_MARKER}", "", block.strip()) for block in blocks if block.strip()]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from registry.errors import BadInput, Refused
-from registry.memory.entries import essence
+from registry.memory.entries import HEADING, essence
 from registry.store.memory_pages import Page
 from registry.text.list_markers import MARKDOWN_MARKER
 from registry.text.showing import clipped, flat
@@ -13,7 +13,6 @@ from registry.text.showing import clipped, flat
 _LINE = re.compile(
     rf"^(?P<indent>[ \t]*)(?P<marker>{MARKDOWN_MARKER})?(?P<words>\S.*?)[ \t]*\r?$", re.MULTILINE
 )
-_HEADING = re.compile(r"#{1,6} ")
 _NO_PARENT = -1
 _LISTED, _SHOWN = 10, 200  # entries in a refusal, and characters of each
 
@@ -75,7 +74,7 @@ def _places_in(page: Page) -> Iterator[Place]:
     last, section = 0, _NO_PARENT
     for line in _LINE.finditer(page.text):
         indent, end = len(line["indent"].expandtabs(4)), line.end("words")
-        heading = _HEADING.match(line[0])
+        heading = HEADING.match(line[0])
         apart = page.text.count("\n", last, line.start()) > 1
         last = end
         while opened and opened[-1][0] >= indent and (heading or line["marker"] or apart):

@@ -17,7 +17,6 @@ from registry.text.search_terms import search_terms
 if TYPE_CHECKING:
     from registry.store.memory_pages import Page
 
-_HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _LONGEST = 4.0  # times the mean length: a long entry is still found by what it holds
 
@@ -53,10 +52,11 @@ def passages(root: Path, reach: Reach) -> Iterator[Passage]:
 
 
 def passages_of(page: "Page") -> Iterator[Passage]:
+    from registry.memory.entries import HEADING
     from registry.memory.locating import outermost_in
 
     topic = page.name if page.is_topic else ""
-    parts = ["", *_HEADING.split(page.text)]
+    parts = ["", *HEADING.split(page.text)]
     entries = (
         (entry, heading)
         for heading, body in zip(parts[::2], parts[1::2], strict=True)

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from registry import open_registry
+from registry import open_registry, recall
 from registry.memory.writing import rewrite_memory, rewrite_soul
 from registry.operation import operation
 from registry.records.conversation import Message, Speaker
@@ -62,6 +62,20 @@ def first_hits(registry, partner, questions):
             yield way, kind, answer, *((hits[0].text, hits[0].score) if hits else ("", 0.0))
 
 
+def recalled(registry, questions):
+    """For each question: whether it has an answer, and what the five best and `recall` hold."""
+    for kind, question, answer in questions:
+        both = (
+            search(registry, question, semantic=True, limit=5),
+            recall(registry, question, known=""),
+        )
+        none = kind == "none"
+        yield (
+            none,
+            [len(hits) if none else any(answer in hit.text for hit in hits) for hits in both],
+        )
+
+
 def report(way, results):
     """Separation is the chance that an answerable question's first hit outscores another's."""
     right = {kind: [a in text for k, a, text, _ in results if k == kind] for kind in KINDS}
@@ -74,7 +88,7 @@ def report(way, results):
 
 
 def main(tuning, english):
-    results = defaultdict(list)
+    results, cut = defaultdict(list), defaultdict(list)
     for at, path in enumerate(PARTNERS[:1] if english else PARTNERS):
         partner = tomllib.loads(path.read_text(encoding="utf-8"))
         questions = partner["questions"][(at + tuning) % 2 :: 2]
@@ -82,10 +96,15 @@ def main(tuning, english):
         with TemporaryDirectory() as folder:
             registry = open_registry(Path(folder, "registry"))
             fill(registry, partner)
+            for none, counts in recalled(registry, questions):
+                cut["hits where nothing answers" if none else "answers found"].append(counts)
             for way, *result in first_hits(registry, partner, questions):
                 results[way].append(result)
     for way, own in results.items():
         report(way, own)
+    for what, counts in cut.items():
+        five, kept = map(sum, zip(*counts, strict=True))
+        print(f"{what}, of {len(counts)} questions: {five} in the five best, {kept} by recall")
 
 
 if __name__ == "__main__":

@@ -77,8 +77,10 @@ def history_append(
     """Add new {role, content, id?} messages to a chat. project * is everywhere."""
     from cli.mcp.engines import append_turns
 
-    where = call.project_name if project is None else project
-    done = append_turns(call.registry, session, messages, project=where)
+    # A bot's server runs in no repository, and its turns are for the whole registry.
+    if project is None and (call.project_name != "." or call.project.root):
+        project = call.project_name
+    done = append_turns(call.registry, session, messages, project=project)
     return done.to_json() | {"atoms": fitting([brief(atom) for atom in done.atoms[:LISTED]])}
 
 

@@ -1,4 +1,6 @@
 from atomizer.archiving import archive
+from cli.mcp.tool import Call
+from cli.mcp.tools.history import history_append
 from registry import add_atom, get_atom
 from registry.index.events import events_of_kind
 from registry.records.event import EventKind
@@ -155,3 +157,11 @@ def test_appended_turns_are_for_this_project_unless_told_otherwise(agent):
     assert agent("history_append", **said)["atoms"][0]["project"] == "ada/shop"
     assert agent("history_append", **said, project="*")["atoms"][0]["project"] == "*"
     assert len(agent.rows("history_search", query="sir", session="mei")) == 2
+
+
+def test_turns_appended_outside_any_repository_are_for_everywhere(registry, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = [{"role": "user", "content": "Never call me sir."}]
+    for session, served, project in (("a", ".", "*"), ("b", "named", "named")):
+        done = history_append(Call(registry, None, served), session, said)
+        assert done["atoms"][0]["project"] == project
