@@ -163,10 +163,6 @@ def _correct(
         # Words that are harmless alone can be a secret beside their new neighbours.
         change.transaction.put(path, _sized(without_secrets(after)) if after.strip() else None)
         commit = change.commit(f"{'Replace' if new else 'Forget'} an entry of memory")
-    if registry.folder.vectors.exists():
-        from registry.search.upkeep import drop_stale_vectors
-
-        drop_stale_vectors(registry)
     return Corrected(path, place.text, new, commit)
 
 

@@ -54,7 +54,8 @@ def fused(
 def embed_missing(registry: Registry, reach: Reach, *, afresh: bool) -> tuple[int, int]:
     """Level the vectors with these texts, and count those embedded and those dropped."""
     model, vectors = Embedder(registry.settings), Vectors(registry)
-    current, dropped = keep_current(registry, reach)
+    current = {digest(chunk.text) for chunk in chunks_in(registry, reach)}
+    dropped = vectors.keep_only(current | set(map(digest, YARDSTICKS)))
     due = len(current if afresh else current - vectors.digests())
     embedded = 0
     for chunks in _batches(chunks_in(registry, reach)):
@@ -70,12 +71,6 @@ def embed_missing(registry: Registry, reach: Reach, *, afresh: bool) -> tuple[in
     if current:
         yardsticks(model, vectors)
     return embedded, dropped
-
-
-def keep_current(registry: Registry, reach: Reach) -> tuple[set[bytes], int]:
-    """The digests of these texts, and how many vectors of others were dropped."""
-    current = {digest(chunk.text) for chunk in chunks_in(registry, reach)}
-    return current, Vectors(registry).keep_only(current | set(map(digest, YARDSTICKS)))
 
 
 def _for_its_words(

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from registry.config import semantic_is_set_up
-from registry.errors import AtomsError, StoreError
+from registry.errors import AtomsError
 from registry.handle import Registry
 from registry.index.atoms import Filter, count_matching
 from registry.index.segments import count_segments_and_sessions
@@ -63,14 +63,6 @@ def update_vectors(registry: Registry, *, afresh: bool = False) -> VectorUpdate:
 
     registry.folder.require_head()
     return VectorUpdate(*embed_missing(registry, _everything(registry), afresh=afresh))
-
-
-def drop_stale_vectors(registry: Registry) -> None:
-    """Loads no model and sends nothing."""
-    from registry.search.meaning import keep_current
-
-    with suppress(StoreError):  # no search finds them, and the next update drops them
-        keep_current(registry, _everything(registry))
 
 
 def watch(registry: Registry) -> Iterator[VectorUpdate]:

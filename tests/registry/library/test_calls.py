@@ -16,7 +16,6 @@ from registry import (
     wake_up,
     write_persona,
 )
-from registry.search.vectors import Vectors
 from tests.fake_llm import Response
 from tests.support import everything_in, repository, write
 
@@ -52,7 +51,7 @@ def test_recall_leaves_out_what_the_prompt_has_and_what_is_unrelated(home, llm, 
     assert len(recall(registry, "cat", known="")) == 3
 
     forget_memory(registry, "grey")
-    assert list(Vectors(registry).read(["The cat is grey.", "Likes tea."])) == ["Likes tea."]
+    assert recall(registry, "cat") == []
 
 
 def test_reading_a_stranger_creates_nothing(registry):
