@@ -27,7 +27,7 @@ def parse_messages(data: bytes, name: str) -> list[Any]:
     """From an array, one message, `{"messages": […]}`, or lines of those."""
     messages: list[Any] = []
     try:
-        text, at = data.decode("utf-8-sig").strip(), 0
+        text, at = data.decode(json.detect_encoding(data)).strip(), 0
         if not text:
             raise BadInput(
                 f'{name} is empty; give messages like {{"role": "user", "content": "…"}}'
@@ -39,7 +39,7 @@ def parse_messages(data: bytes, name: str) -> list[Any]:
                 value = value.get("messages", value)
             messages += value if isinstance(value, list) else [value]
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{name} is not JSON in UTF-8: {error}") from error
+        raise BadInput(f"{name} is not JSON in UTF-8 or UTF-16: {error}") from error
     return messages
 
 

@@ -152,7 +152,8 @@ def test_bad_input_writes_nothing(registry, session, bad, cause):
 def test_every_layout_gives_the_same_messages(messages):
     lines = "\n".join(json.dumps(each, ensure_ascii=False) for each in messages)
     for text in (lines, json.dumps(messages, indent=1), json.dumps({"messages": messages})):
-        assert parse_messages(text.encode(), "-") == messages
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le"):
+            assert parse_messages(f"{text}\r\n".encode(encoding), "-") == messages
         with pytest.raises(BadInput, match="not JSON"):
             parse_messages(text.encode()[:-1], "-")
 
