@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ import typer
 from cli.terminal import ProgressBar, complain, print_json
 from registry.errors import BadInput
 from registry.text.decoding import decoded
+from registry.text.showing import one_line
 
 if TYPE_CHECKING:
     from registry.handle import Registry
@@ -52,6 +54,12 @@ class Call:
         if not automated:
             return self.registry
         return replace(self.registry, settings=replace(self.registry.settings, automated=True))
+
+    def suggestion(self, command: str) -> str:
+        """A command to paste. In another registry, its IDs would name other atoms."""
+        if self.registry_path is None:
+            return one_line(command)
+        return one_line(f"{command} --registry {shlex.quote(self.registry_path)}")
 
     def answer(self, data: Callable[[], Any], lines: Iterable[str]) -> None:
         """Print the JSON or the lines, whichever was asked for. Lines are already safe to show."""

@@ -37,8 +37,8 @@ def candidates(
     """List the rules and habits that recur in independent sources, and could be elevated."""
     vectors = _prepared(call, engine, project)
     found = find_candidates(call.registry, project=project, limit=limit, vectors=vectors)
-    lines = chain.from_iterable(map(_candidate_lines, found)) if found else ["No candidates."]
-    call.answer(lambda: [each.to_json() for each in found], lines)
+    lines = (line for each in found for line in _candidate_lines(call, each))
+    call.answer(lambda: [each.to_json() for each in found], lines if found else ["No candidates."])
 
 
 @command(app, "atoms conflicts --project .")
@@ -78,7 +78,7 @@ def _prepared(call: Call, engine: EngineName, project: str | None) -> Vectors | 
     return vectors
 
 
-def _candidate_lines(found: Candidate) -> Iterator[str]:
+def _candidate_lines(call: Call, found: Candidate) -> Iterator[str]:
     dates = found.first if found.first == found.last else f"{found.first} to {found.last}"
     yield styled(one_line(with_paths(found.text, paths_of_rule(found.atoms))), "bold")
     yield f"  {found.kind}, {counted(found.count, 'source')}, {dates}"
@@ -86,7 +86,8 @@ def _candidate_lines(found: Candidate) -> Iterator[str]:
     if (earlier := len(found.quotes) - _QUOTES_SHOWN) > 0:
         yield f"  and {earlier:,} earlier"
     habit = " --habit" if found.kind == CandidateKind.HABIT else ""
-    yield styled(f"  atoms elevate {' '.join(str(a.minted) for a in found.atoms)}{habit}", "dim")
+    elevating = f"atoms elevate {' '.join(str(atom.minted) for atom in found.atoms)}{habit}"
+    yield styled(f"  {call.suggestion(elevating)}", "dim")
     yield ""
 
 

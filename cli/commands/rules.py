@@ -17,4 +17,4 @@ def rules(call: Call, project: options.Project = None) -> None:
 
     project = "." if project is None else project
     found = rules_of(call.registry, project, found_agents())
-    call.answer(lambda: [r.to_json() for r in found], page_lines(call.registry, project, found))
+    call.answer(lambda: [r.to_json() for r in found], page_lines(call, project, found))

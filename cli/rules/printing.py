@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from shutil import get_terminal_size
 
+from cli.call import Call
 from cli.render import project_name
 from cli.review.lines import wrapped
 from cli.review.printing import what_learn_would_add
@@ -25,7 +26,8 @@ from registry.text.showing import one_line
 _WIDEST = 100
 
 
-def page_lines(registry: Registry, project: str, rules: Sequence[Rule]) -> Iterator[str]:
+def page_lines(call: Call, project: str, rules: Sequence[Rule]) -> Iterator[str]:
+    registry = call.registry
     name = project_name(named_project(registry.index, project).name)
     if rules:
         yield from _filled(f"{name} has {tally(rules)}")
@@ -39,7 +41,7 @@ def page_lines(registry: Registry, project: str, rules: Sequence[Rule]) -> Itera
         yield from _filled(advice, style="dim")
         for rule in own:
             yield ""
-            yield from _rule_lines(rule)
+            yield from _rule_lines(call, rule)
     for hint in what_learn_would_add(registry, project):
         yield ""
         yield from _filled(hint)
@@ -56,7 +58,7 @@ def _first_step(registry: Registry) -> str:
     )
 
 
-def _rule_lines(rule: Rule) -> Iterator[str]:
+def _rule_lines(call: Call, rule: Rule) -> Iterator[str]:
     yield from _filled(rule.text, "  ", "bold")
     yield from _filled(" · ".join(facts(rule)), "    ")
     yield from _filled(since_adoption(rule), "    ")
@@ -65,7 +67,7 @@ def _rule_lines(rule: Rule) -> Iterator[str]:
     for note in (*guard_notes(rule), *objections(rule)):
         yield from _filled(note, "    ")
     for purpose, command in commands(rule):  # never wrapped, so that it can be copied
-        yield styled(f"    {purpose}: {one_line(command)}", "dim")
+        yield styled(f"    {purpose}: {call.suggestion(command)}", "dim")
 
 
 def _filled(text: str, indent: str = "", style: str = "", most: int | None = None) -> Iterator[str]:

@@ -110,6 +110,7 @@ def rules_of(registry: Registry, project: str | None, agents: Sequence[str] = ()
     """Those of a project and those for everywhere; without a project, all."""
     index = registry.index
     pool = latest_pool(registry, project)
+    registry.progress("Gathering rules", 0, 1)
     guards, fired = standing_guards(registry), firing_counts(registry)
     if not (groups := gather_rules(index, pool, project, (guard.rule for guard in guards))):
         return []
@@ -117,6 +118,7 @@ def rules_of(registry: Registry, project: str | None, agents: Sequence[str] = ()
     clock, sources, last_active = Clock(index, atoms), Sources(index, atoms), _last_active(index)
     places = cache(partial(Places, registry, agents=agents))
     here = project and named_project(index, project).name
+    registry.progress("Looking for conflicts", 0, len(groups))
     rivals = defaultdict(list)
     for conflict in find_conflicts(registry, project=project, pool=pool):
         for ours, theirs in (conflict.atoms, conflict.atoms[::-1]):
@@ -149,7 +151,11 @@ def rules_of(registry: Registry, project: str | None, agents: Sequence[str] = ()
             idle=_days_between(max(heard, default=active), active),
         )
 
-    return _in_order(rule for rule in map(rule_of, groups) if _is_shown(rule))
+    rules = []
+    for done, group in enumerate(groups, 1):
+        rules.append(rule_of(group))
+        registry.progress("Reading rule files", done, len(groups))
+    return _in_order(filter(_is_shown, rules))
 
 
 def _saying(part: list[Atom], clock: Clock, adoption: Adoption | None) -> Saying:

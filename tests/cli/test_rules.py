@@ -110,3 +110,15 @@ def test_chinese_fits_the_terminal_without_jieba_and_controls_stay_text(atoms, r
     assert "提交信息" in done.stdout and "\x1b" not in done.stdout
     assert max(map(get_cwidth, done.stdout.splitlines())) <= 60
     assert "jieba" not in done.stderr
+
+
+@pytest.mark.parametrize("listing", ["rules", "candidates"])
+def test_an_offered_command_keeps_to_the_registry_that_was_typed(atoms, history, home, listing):
+    history.talk(AMEND), history.talk(AMEND)
+    where = {"cwd": history.shop, "env": {"ATOMS_REGISTRY": str(home / "usual")}}
+    typed = home / "Ada's rules"
+    typed.symlink_to(atoms.path)
+    page = atoms(listing, "--registry", typed, **where).stdout
+    [command] = re.findall("atoms (elevate .*)", page)
+    atoms(*shlex.split(command), **where)
+    assert atoms.json("list", "--state", "elevated")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -236,3 +237,10 @@ def test_a_line_is_as_old_as_its_unbroken_stay(tmp_path_factory, versions):
         commit(folder, "*.md", "\n".join([f"v{day}", *sorted(lines)]), f"2026-01-0{day}")
         expected = {line: expected.get(line, f"2026-01-0{day}T00:00:00Z") for line in lines}
     assert expected.items() <= times_added(folder, "*.md").items()
+
+
+def test_progress_is_told_before_the_long_steps_and_to_the_end(registry, history):
+    history.talk(AMEND), history.talk(AMEND)
+    told = []
+    rules_of(replace(registry, progress=lambda *step: told.append(step[1:])), SHOP.name)
+    assert (told[0], told[-1]) == ((0, 1), (1, 1))
