@@ -8,7 +8,7 @@ from registry.aaak.encoder import annotate
 from registry.aaak.han import kept_in
 from registry.aaak.words import Lexicon, Word
 from registry.handle import Registry
-from registry.memory.entries import entries_of
+from registry.memory.entries import entries_of, words_of
 from registry.records.atom import Atom
 from registry.records.vocabulary import Scope, State
 from registry.store.memory_pages import memory_pages
@@ -36,11 +36,11 @@ def summarise(registry: Registry, atoms: Sequence[Atom], project: str | None = N
 def summarise_memory(registry: Registry, card: str) -> Document:
     """A zettel a page, with the page's name as its first topic."""
     pages = memory_pages(registry.path, card)
-    texts = [" • ".join(entries_of(page.text, headings=True)) for page in pages]
-    words = _words_of(registry, texts)
+    entries = [entries_of(page.text, headings=True) for page in pages]
+    words = _words_of(registry, ["\n".join(map(words_of, each)) for each in entries])
     zettels = (
         annotate(
-            texts[number],
+            " • ".join(entries[number]),
             words[number],
             number=number,
             stars=3 if page.is_topic else 4,

@@ -32,7 +32,7 @@ def test_one_atom_is_evidence_of_a_name_in_another_and_raw_is_marked(registry):
 
 def test_chinese_is_labelled_in_atoms_and_memory_and_no_word_is_kept(registry):
     say(registry, SAID, kind="law")
-    rewrite_page(registry, "memory/default/core.md", "- 杭州的机房")
+    rewrite_page(registry, "memory/default/core.md", "- 2026-06-07: 杭州的机房 [ATM-000001]")
     assert labels(registry) == [LABELS]
     [zettel] = summarise_memory(registry, "default").zettels
     assert (zettel.entities, zettel.topics) == (("WCH",), ("core", "机房"))
