@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -57,9 +56,11 @@ class Places:
         self._entries: list[tuple[Entry, RuleLine]] = []
         for file in dict.fromkeys(self._files()):
             name, content = self._name_of(file), read_if_small(file)
-            with suppress(AtomsError):  # `surface` says what is wrong with it
+            try:
                 self._entries += _entries_in(content, name)
                 self._lines += hand_written_lines(content, name)
+            except AtomsError as error:  # else its rules would seem to be in no file
+                registry.folder.notify(f"passed over {name}: {error}")
 
     @cached_property
     def surface(self) -> Path:

@@ -244,3 +244,10 @@ def test_progress_is_told_before_the_long_steps_and_to_the_end(registry, history
     told = []
     rules_of(replace(registry, progress=lambda *step: told.append(step[1:])), SHOP.name)
     assert (told[0], told[-1]) == ((0, 1), (1, 1))
+
+
+def test_a_rule_file_that_cannot_be_read_is_named(registry, history, hear, page, notices):
+    lifecycle.confirm(registry, [hear(AMEND, -1)])
+    (history.shop / "CLAUDE.md").write_text(f"- {AMEND}\n", encoding="utf-16")
+    assert page("written") == [(None,)]
+    assert notices == ["passed over CLAUDE.md: it is not UTF-8 text; save it as UTF-8"]
