@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from registry.store.git import Git
+from registry.store.loose import empty_tree
 
 # diff-tree would read all of git's staging area, which it has no use for.
 NO_STAGING_AREA = {"GIT_INDEX_FILE": "/nonexistent/index"}
@@ -35,9 +36,8 @@ class Commit(NamedTuple):
 
 
 def between(git: Git, old: str | None, new: str, *paths: str) -> list[Change]:
-    """How two commits differ. With no old one, every file of the new one is an addition."""
-    start = old or git.line("hash-object", "-t", "tree", "--stdin")
-    arguments = ("-r", "-z", "--no-renames", start, new, "--", *paths)
+    """How two commits, by their full IDs, differ. With no old one, every file is an addition."""
+    arguments = ("-r", "-z", "--no-renames", old or empty_tree(new), new, "--", *paths)
     output = git.run("diff-tree", *arguments, env=NO_STAGING_AREA)
     fields = iter(output.split(b"\0")[:-1])
     return [_change(status, next(fields)) for status in fields]

@@ -14,6 +14,11 @@ def blob_id(content: bytes, like: str) -> str:
     return _name(b"blob %d\0%b" % (len(content), content), like)
 
 
+def empty_tree(like: str) -> str:
+    """Git knows it by this name without storing it."""
+    return _name(b"tree 0\0", like)
+
+
 def is_corrupt(file: Path) -> bool:
     name = file.parent.name + file.name
     try:
