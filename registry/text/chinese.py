@@ -1,6 +1,7 @@
 """Han characters, and jieba, which takes seconds to load and is loaded only when asked for."""
 
 import logging
+import marshal
 import re
 import threading
 import warnings
@@ -115,7 +116,10 @@ def _loaded_tagger() -> Any:
     jieba.setLogLevel(logging.CRITICAL)
     # By default it unmarshals a cache from the shared temp folder, where anyone can plant one.
     jieba.dt.tmp_dir = str(cache_folder())
-    with suppress(OSError):
+    with suppress(OSError, EOFError, ValueError, TypeError):  # then it builds the cache anew
         cache_folder().mkdir(parents=True, exist_ok=True)
+        # It would read its cache a word at a time, which is no quicker than building it.
+        jieba.dt.FREQ, jieba.dt.total = marshal.loads((cache_folder() / "jieba.cache").read_bytes())
+        jieba.dt.initialized = True
     jieba.initialize()
     return jieba.posseg.dt

@@ -1,3 +1,7 @@
+import marshal
+import subprocess
+import sys
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,6 +16,19 @@ def test_words_are_guessed_except_in_a_mass_of_rare_characters():
     assert is_guessable("以后不要直接改生产数据库，先问王小明。" * 200)
     assert is_guessable("以後不要直接改生產資料庫。")
     assert not is_guessable("龘靐齉爩，" * 50)
+
+
+def test_jiebas_cache_is_read_and_one_cut_short_is_built_again(home, monkeypatch):
+    def frequency_with(cached):
+        (home / "atoms/jieba.cache").write_bytes(cached)
+        program = "from registry.text.chinese import frequency; print(frequency('测试'))"
+        return int(subprocess.check_output([sys.executable, "-c", program]))
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home))
+    (home / "atoms").mkdir()
+    cached = marshal.dumps(({"测试": 7}, 7))
+    assert frequency_with(cached) == 7
+    assert frequency_with(cached[:-3]) > 1000
 
 
 def test_folding_also_joins_what_simplifying_would_misspell():
