@@ -47,10 +47,12 @@ _WRAPPER_TAG = re.compile(
     )(?:\s[^<>]{{0,500}})?>""",
     re.VERBOSE,
 )
+# Each choice opens with a plain character, which lets the search skip to where one stands.
 _BOILERPLATE = re.compile(
     r"""
       For\ the\ code\ present,\ we\ get\ this\ error:
-    | (?:How\ can\ I\ resolve\ this\?\ )?If\ you\ propose\ a\ fix,\ please\ make\ it\ concise\.?
+    | How\ can\ I\ resolve\ this\?\ If\ you\ propose\ a\ fix,\ please\ make\ it\ concise\.?
+    | If\ you\ propose\ a\ fix,\ please\ make\ it\ concise\.?
     | Implement\ the\ plan\ as\ specified,\ it\ is\ attached\ for\ your\ reference\.
     | Do\ NOT\ edit\ the\ plan\ file\ itself\.?
     | To-do['’]?s\ from\ the\ plan\ have\ already\ been\ created\.
@@ -58,8 +60,8 @@ _BOILERPLATE = re.compile(
     | Mark\ them\ as\ in_progress\ as\ you\ work,\ starting\ with\ the\ first\ one\.
     | Don['’]t\ stop\ until\ you\ have\ completed\ all\ the\ to-dos\.
     | Note:\ The\ user's\ next\ message\ may\ contain\ a\ correction[^\n]*
-    | ^(?:\[Image\ \#\d+\]|\[Pasted\ text\ \#\d+[^\]\n]{0,20}\]|<image\ name=[^>\n]{0,200}>)
-    | ^</?image>$
+    | \[(?<=^.)(?:Image\ \#\d+|Pasted\ text\ \#\d+[^\]\n]{0,20})\]
+    | <(?<=^.)(?:image\ name=[^>\n]{0,200}>|/?image>$)
     """,
     re.VERBOSE | re.MULTILINE,
 )
