@@ -12,7 +12,7 @@ test: .venv/.installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/mypy docs/examples/bot.py
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto
 
 test-agents: .venv/.installed-for-tests
 	$(BIN)/python -m tests.agents

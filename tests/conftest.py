@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 from pathlib import Path
@@ -36,6 +37,12 @@ USER_SETTINGS = (
     "QWEN_",
     "XDG_",
 )
+
+
+def pytest_collection_finish():
+    """As in the command: collecting garbage among all that was imported is time wasted."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(scope="session")
