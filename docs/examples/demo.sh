@@ -10,7 +10,7 @@ show() {
     "$@"
 }
 
-show atoms extract "$(dirname "$0")/chat.json"
+show atoms extract "$(dirname "$0")/chat.json" --project demo
 show cat "$ATOMS_REGISTRY/atoms/000/ATM-000001.md"
 show git --no-pager -C "$ATOMS_REGISTRY" log --oneline --stat
 show atoms summary
