@@ -97,7 +97,7 @@ def unfenced(lines: list[str]) -> list[str]:
         fence = fence_of(line)
         kept.append("" if opener or fence else line)
         if fence:
-            opener = (None if fence.closes(opener) else opener) if opener else fence
+            opener = fence.left_open(opener)
     return lines if opener else kept
 
 

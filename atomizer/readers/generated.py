@@ -51,7 +51,7 @@ def _marks(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
     fence: Fence | None = None
     for number, line in enumerate(lines, 1):
         if found := fence_of(line):
-            fence = found if fence is None else None if found.closes(fence) else fence
+            fence = found.left_open(fence)
         elif fence:
             continue
         elif (tag := _TAG.match(line)) and _TOOLS_TAG.search(tag[2]):

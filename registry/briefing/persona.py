@@ -34,6 +34,6 @@ def blocks_of(text: str) -> list[str]:
             blocks[-1] += [*blanks, line]
         blanks = []
         if fence := fence_of(line):
-            opened = None if opened and fence.closes(opened) else opened or fence
+            opened = fence.left_open(opened)
         may_part = not (opened or is_heading)
     return ["\n".join(lines) for lines in blocks]

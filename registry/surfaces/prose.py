@@ -33,11 +33,10 @@ def read_if_small(file: Path) -> bytes:
 def prose_lines(content: bytes) -> Iterator[str]:
     fence: Fence | None = None
     for line in _COMMENT.sub("", content.decode("utf-8-sig", "replace")).splitlines():
-        found = fence_of(line)
-        if not (fence or found):
+        if found := fence_of(line):
+            fence = found.left_open(fence)
+        elif not fence:
             yield line
-        elif found:
-            fence = (None if found.closes(fence) else fence) if fence else found
 
 
 class Prose:

@@ -19,6 +19,10 @@ class Fence(NamedTuple):
     def closes(self, opener: "Fence") -> bool:
         return not self.language and self.marker.startswith(opener.marker)
 
+    def left_open(self, opener: "Fence | None") -> "Fence | None":
+        """The fence that is open below this one, given the one that was open above it."""
+        return None if opener and self.closes(opener) else opener or self
+
 
 def fence_of(line: str) -> Fence | None:
     """The fence that a line is. In a document, one stands on a line of its own."""
