@@ -8,13 +8,13 @@ from registry.errors import Refused
 from registry.governance.decision import Decision, Deliberation, Names, deciding, require_open
 from registry.governance.guarding import guards_on, keep_agents_off_guarded
 from registry.handle import Registry
-from registry.index.atoms import atoms_beside, elevated_rules
+from registry.index.atoms import atoms_standing_for, elevated_rules
 from registry.learned import by_quote, learned_rules
 from registry.masking.redaction import without_secrets
 from registry.memory.entries import essence
 from registry.operation import Operation
 from registry.queries import Selection, get_atom, list_atoms
-from registry.records.atom import Atom, line_of
+from registry.records.atom import Atom
 from registry.records.event import EventKind
 from registry.records.run import TurnRecord
 from registry.records.vocabulary import (
@@ -106,8 +106,7 @@ def _with_repeats(registry: Registry, named: list[Atom], new: Atom) -> list[Atom
     numbers.update(a.minted for a in _said_alike(registry, named) if a.captured <= new.captured)
     others = (rule for rule in elevated_rules(index) if rule not in named)
     spared = {new.minted, *(number for rule in others for number in rule.evidence)}
-    kin = {atom.minted: atom for atom in atoms_beside(index, numbers)}
-    repeats = (line_of(kin, number)[-1] for number in sorted(numbers - spared) if number in kin)
+    repeats = atoms_standing_for(index, sorted(numbers - spared))
     return list(dict.fromkeys([*named, *(a for a in repeats if a.is_open and a != new)]))
 
 

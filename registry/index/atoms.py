@@ -4,16 +4,17 @@ import json
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date
+from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from registry.index.database import AMONG, Index, among
 from registry.index.events import DECISIONS, merged_names
-from registry.records.atom import Atom, with_paths
+from registry.records.atom import Atom, line_of, with_paths
 from registry.records.vocabulary import RULE_CLASSES
 
 TEXT = "json_extract(written, '$.text')"
-PATHS = "coalesce(json_extract(written, '$.paths'), '[]')"
-CURRENT = "coalesce(folded, written)"
+_PATHS = "coalesce(json_extract(written, '$.paths'), '[]')"
+_CURRENT = "coalesce(folded, written)"
 _LIVE = "status = 'OPEN' AND (confirmed OR scope = 'standing' OR captured >= ?)"
 _DECIDED = "number IN (SELECT number FROM decisions)"
 _LATEST_DECIDED = "ORDER BY at DESC, seq DESC, number DESC LIMIT ?"
@@ -50,7 +51,7 @@ class Filter(NamedTuple):
             "scope = ?": self.scope,
             "run = ?": self.run,
             f"project {AMONG}": None if self.projects is None else among(self.projects),
-            f"lower(?) IN (SELECT lower(value) FROM json_each({CURRENT}, '$.tags'))": self.tag,
+            f"lower(?) IN (SELECT lower(value) FROM json_each({_CURRENT}, '$.tags'))": self.tag,
         }
         asked = {test: value for test, value in tests.items() if value}
         return " AND ".join(["1", *asked]), list(asked.values())
@@ -98,6 +99,18 @@ def atoms_of_turns(index: Index, keys: Iterable[str]) -> list[Atom]:
 def atoms_beside(index: Index, numbers: Iterable[int]) -> list[Atom]:
     """These and all others of their turns, which include every predecessor and successor."""
     return _atoms(index, f"turn IN (SELECT turn FROM atoms WHERE number {AMONG})", among(numbers))
+
+
+def atoms_standing_for(index: Index, numbers: Collection[int]) -> list[Atom]:
+    """In the order given: each atom, or the last that took its place."""
+    kin = {atom.minted: atom for atom in atoms_beside(index, numbers)}
+    return [line_of(kin, number)[-1] for number in numbers if number in kin]
+
+
+def atom_in(db: Connection, number: int | None) -> Atom | None:
+    """For work that already holds the connection."""
+    row = db.execute(f"SELECT {_CURRENT} FROM atoms WHERE number = ?", (number,)).fetchone()
+    return Atom.from_json(json.loads(row[0])) if row else None
 
 
 def atoms_beside_superseded(index: Index, numbers: Iterable[int]) -> list[Atom]:
@@ -235,7 +248,7 @@ def weightiest_confirmed(
     """The number, class and text, with its paths, of the open atoms that are confirmed."""
     order = "ORDER BY weight DESC, number DESC"
     rows = index.rows(
-        f"SELECT number, class, {TEXT}, {PATHS} FROM "
+        f"SELECT number, class, {TEXT}, {_PATHS} FROM "
         f"(SELECT number {_LASTING} AND confirmed = 1 {order} LIMIT ?) "
         f"JOIN atoms USING (number) {order}",
         *(among(projects), among(but), min(limit, _MOST_ROWS)),
@@ -291,7 +304,7 @@ def _in_order(index: Index, numbers: list[int]) -> list[Atom]:
 
 
 def _atoms(index: Index, condition: str, *values: object, limit: int | None = None) -> list[Atom]:
-    sql = f"SELECT {CURRENT} FROM atoms WHERE {condition} ORDER BY number LIMIT ?"
+    sql = f"SELECT {_CURRENT} FROM atoms WHERE {condition} ORDER BY number LIMIT ?"
     values = (*values, -1 if limit is None else min(limit, _MOST_ROWS))
     atoms = index.using(
         lambda db: [Atom.from_json(json.loads(record)) for (record,) in db.execute(sql, values)]

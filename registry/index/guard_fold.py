@@ -10,6 +10,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 from typing import NamedTuple
 
+from registry.index.atoms import atom_in
 from registry.index.database import AMONG, among
 from registry.index.events import names_after
 from registry.index.fold import in_effect
@@ -123,9 +124,7 @@ class _Past:
         return [*(atom.minted for atom in atoms), *folded]
 
     def _atom(self, number: int | None) -> Atom | None:
-        sql = "SELECT coalesce(folded, written) FROM atoms WHERE number = ?"
-        row = self._db.execute(sql, (number,)).fetchone()
-        return Atom.from_json(json.loads(row[0])) if row else None
+        return atom_in(self._db, number)
 
     def _naming(self, numbers: list[int], *kinds: EventKind) -> list[Event]:
         source = f"event_atoms CROSS JOIN events ON event = id WHERE number {AMONG}"

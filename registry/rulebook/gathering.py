@@ -8,8 +8,8 @@ from functools import cached_property
 from registry.governance.guesses import likely_guesses
 from registry.handle import Registry
 from registry.index.atoms import (
-    atoms_beside,
     atoms_numbered,
+    atoms_standing_for,
     confirmed_rules,
     elevated_rules,
     latest_said,
@@ -22,7 +22,7 @@ from registry.index.database import Index
 from registry.index.events import events_of_kind, undone_atoms
 from registry.lasting.chance import PLAIN
 from registry.learned import LearnedRule, learned_rules
-from registry.records.atom import Atom, line_of, paths_of_rule
+from registry.records.atom import Atom, paths_of_rule
 from registry.records.event import EventKind
 from registry.records.vocabulary import EVERYWHERE, AtomClass, State, Status
 from registry.recurrence.candidates import Candidate, CandidateKind, Repeats
@@ -256,6 +256,4 @@ def _turned_down(index: Index, learned: list[LearnedRule], elevated: list[Atom])
 
 def _as_now(index: Index, numbers: Collection[int]) -> list[Atom]:
     """Each atom, or what has taken its place, unless that was retracted."""
-    kin = {atom.minted: atom for atom in atoms_beside(index, numbers)}
-    now = (line_of(kin, number)[-1] for number in numbers if number in kin)
-    return [atom for atom in now if atom.status != Status.RETRACTED]
+    return [atom for atom in atoms_standing_for(index, numbers) if atom.status != Status.RETRACTED]

@@ -11,10 +11,9 @@ from dataclasses import replace
 from itertools import accumulate
 from sqlite3 import Connection
 
-from registry.index.atoms import CURRENT, TEXT
+from registry.index.atoms import TEXT, atom_in
 from registry.index.database import AMONG, Index, among
 from registry.index.search_tables import LONGEST, NUMBER_BITS, NUMBER_MASK, label
-from registry.records.atom import Atom
 from registry.records.ids import atom_id
 from registry.records.vocabulary import State, Status
 from registry.search.excerpts import excerpt, matches_in
@@ -128,8 +127,8 @@ def texts_worded_like(index: Index, text: str) -> list[tuple[int, str]]:
 
 def atom_hit(db: Connection, number: int, hit: Hit, weights: Weights) -> Hit:
     """With the atom's own fields. However long a decision is, both of its halves are shown."""
-    [record] = db.execute(f"SELECT {CURRENT} FROM atoms WHERE number = ?", (number,)).fetchone()
-    atom = Atom.from_json(json.loads(record))
+    atom = atom_in(db, number)
+    assert atom, "a hit comes from this index"
     if atom.answer:
         question, _ = excerpt(atom.text, weights)
         text = atom.answered(question, lambda answer: excerpt(answer, weights)[0])
