@@ -74,17 +74,17 @@ def guards_named(registry: Registry, name: str) -> list[Guard]:
     return found
 
 
-def guards_on(registry: Registry, atom: Atom) -> list[Guard]:
-    """Those of the rule that it is, or has become."""
+def guards_on(registry: Registry, *atoms: Atom) -> list[Guard]:
+    """Those of the rules that they are, or have become."""
     guards = standing_guards(registry)
-    rules = {guard.rule for guard in guards if atom.number in guard.line}
+    rules = {guard.rule for guard in guards if any(a.number in guard.line for a in atoms)}
     return [guard for guard in guards if guard.rule in rules]
 
 
 def proposed_guard(registry: Registry, rule: LearnedRule, atoms: Sequence[Atom]) -> Reach | None:
     """What a model proposed for a rule, unless these atoms of it are guarded already."""
     pattern, holder = usable_pattern(rule.pattern or {}), guardable(atoms)
-    if not (pattern and holder and holder.project) or any(guards_on(registry, a) for a in atoms):
+    if not (pattern and holder and holder.project) or guards_on(registry, *atoms):
         return None
     return Reach(pattern, holder.project)
 

@@ -122,9 +122,9 @@ def _said_alike(registry: Registry, named: list[Atom]) -> Iterator[Atom]:
 
 def _consequences(registry: Registry, old: list[Atom], new: Atom) -> Iterator[str]:
     numbers = {atom.minted for atom in old}
-    guards = {g.id: g for atom in old for g in guards_on(registry, atom) if g.rule in numbers}
-    for guard in guards.values():
-        yield f"the guard {guard.id} on {guard.pattern} has ended with its rule"
+    for guard in guards_on(registry, *old):
+        if guard.rule in numbers:
+            yield f"the guard {guard.id} on {guard.pattern} has ended with its rule"
     if new.state != State.ELEVATED and any(atom.state == State.ELEVATED for atom in old):
         yield f"{new.id} is not elevated, so only a surface kept with --confirmed shows it"
     for rule in elevated_rules(registry.index):
