@@ -251,11 +251,10 @@ def _atom_tiers(
 
 def _with_rules_paths(rows: list[Told], rules: list[LearnedRule]) -> list[Told]:
     """A quote from a chat names no paths, and must not make its rule one for every file."""
-    told = {
-        atom.minted: with_paths(atom.text, paths_of_rule(rule.atoms))
-        for rule in rules
-        for atom in rule.atoms
-    }
+    told: dict[int, str] = {}
+    for rule in rules:
+        paths = paths_of_rule(rule.atoms)
+        told.update((atom.minted, with_paths(atom.text, paths)) for atom in rule.atoms)
     return [(number, kind, told.get(number, text)) for number, kind, text in rows]
 
 
