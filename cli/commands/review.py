@@ -48,10 +48,12 @@ def review(
         lines = [*(agenda_lines(cards, replays) if cards else ["Nothing waits for review."]), *hint]
         call.answer(lambda: [card_json(card, replays) for card in cards], lines)
         return
-    from cli.review.run import run_review
+    from cli.review.run import after_review, hold_review
 
     call.progress.close()
-    for line in (*run_review(call.registry, cards, project, surface, hint, replays), *hint):
+    if cards:
+        print(hold_review(call.registry, cards, project, surface, hint, replays))
+    for line in (*after_review(call.registry, cards, project, surface), *hint):
         print(line)
 
 

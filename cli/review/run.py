@@ -19,17 +19,10 @@ from registry.surfaces.writing import sync_surface
 from registry.text.showing import one_line
 
 
-def run_review(
-    registry: Registry,
-    cards: list[Card],
-    project: str | None,
-    surface: Path | None,
-    hint: list[str],
-    replays: Replays,
+def after_review(
+    registry: Registry, cards: list[Card], project: str | None, surface: Path | None
 ) -> Iterator[str]:
-    """Hold the review, and then give the lines that stay on the terminal."""
-    if cards:
-        yield hold_review(registry, cards, project, surface, hint, replays)
+    """Bring the surface up to date, and say what is next."""
     if surface:
         yield from map(one_line, _on_surface(registry, surface))
     elif elevated_rules(registry.index) and not known_surfaces(registry):
